@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+  - apps/*
+  - tooling/*
+verifyDepsBeforeRun: install
+engineStrict: true
+onlyBuiltDependencies:
+  - esbuild

@@ -14,6 +14,7 @@ export default defineConfig({
   },
   test: {
     include: ["{packages,apps,tooling}/*/test/**/*.test.ts"],
+    exclude: process.env.SLOW_TESTS ? [] : ["**/*.{browser,install}.test.ts"],
     setupFiles: ["tooling/build/seed-properties.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,0 +1,3 @@
+import type { Job } from "../../harness/job";
+
+export const ioJobs: readonly Job[] = [];

@@ -1,0 +1,15 @@
+import { defineConfig } from "tsup";
+
+export default defineConfig({
+  entry: ["src/main.ts", "src/run-job.ts"],
+  tsconfig: "../../tsconfig.json",
+  format: "esm",
+  target: "node20",
+  noExternal: [/^@liftpgm\//],
+  // Bundled CommonJS dependencies call require.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+  clean: true,
+  silent: true,
+});

@@ -198,6 +198,12 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)
 
+  tooling/checks:
+    devDependencies:
+      ml-matrix:
+        specifier: ^6.15.1
+        version: 6.15.1
+
   tooling/reference:
     dependencies:
       ml-matrix:

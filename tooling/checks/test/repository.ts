@@ -1,0 +1,29 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
+export const read = (path) => readFileSync(join(root, path), "utf8");
+export const foldersIn = (path) => readdirSync(join(root, path)).map((name) => `${path}/${name}`);
+export const filesIn = (path, ending) =>
+  readdirSync(join(root, path), { recursive: true })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => `${path}/${name}`);
+
+export const pages = [
+  ...[".", ...foldersIn("packages"), ...foldersIn("apps")].map((folder) => join(folder, "README.md")),
+  ...["docs", "examples"]
+    .filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) => filesIn(folder, ".md")),
+].filter((page) => existsSync(join(root, page)));
+
+/** A page's fenced code blocks. */
+export function blocksOf(page) {
+  const text = read(page);
+  return [...text.matchAll(/^```(\w*)\n(.*?)^```$/gms)].map(({ 1: language, 2: code, index }) => ({
+    page,
+    line: text.slice(0, index).split("\n").length,
+    language,
+    code,
+  }));
+}

@@ -4,5 +4,5 @@ packages:
   - tooling/*
 verifyDepsBeforeRun: install
 engineStrict: true
-onlyBuiltDependencies:
-  - esbuild
+# No dependency needs an install script, and the root's `prepare` serves only npm installing from a git URL.
+ignoreScripts: true

@@ -3,6 +3,10 @@ import { defineConfig } from "vitest/config";
 
 const root: string = fileURLToPath(new URL(".", import.meta.url));
 
+const tests: string = "{packages,apps,tooling}/*/test/**";
+/** Those that need Chromium, or install packages. */
+const slowTests: string = `${tests}/*.{browser,install}.test.ts`;
+
 export default defineConfig({
   root,
   resolve: {
@@ -13,8 +17,10 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["{packages,apps,tooling}/*/test/**/*.test.ts"],
-    exclude: process.env.SLOW_TESTS ? [] : ["**/*.{browser,install}.test.ts"],
+    projects: [
+      { extends: true, test: { name: "quick", include: [`${tests}/*.test.ts`], exclude: [slowTests] } },
+      { extends: true, test: { name: "slow", include: [slowTests] } },
+    ],
     setupFiles: ["tooling/build/seed-properties.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,6 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus, platform, totalmem } from "node:os";
-import { resolve } from "node:path";
+import { dirname } from "node:path";
 import { unknownName } from "@liftpgm/core";
 import { InvalidArgumentError, program } from "commander";
 import type { Job } from "./harness/job";
@@ -8,12 +8,14 @@ import type { Results, Row } from "./harness/row";
 import { runJob } from "./harness/runner";
 import { partLine, ROW_HEADER, rowLine } from "./harness/wording";
 import { jobs } from "./jobs";
+import { reportPage } from "./report/page";
 
 interface Options {
   readonly full: boolean;
   readonly list: boolean;
   readonly seed: number;
   readonly json?: string;
+  readonly html: string;
 }
 
 function parseSeed(text: string): number {
@@ -49,7 +51,13 @@ function describeMachine(): Results["machine"] {
   };
 }
 
-async function run(patterns: readonly string[], { full, list, seed, json }: Options): Promise<void> {
+function save(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  console.error(`Wrote ${file}`);
+}
+
+async function run(patterns: readonly string[], { full, list, seed, json, html }: Options): Promise<void> {
   const chosen = chooseJobs(patterns);
   if (list) {
     for (const { name, work, baseline } of chosen) console.log(`${name.padEnd(26)}${work} (against ${baseline})`);
@@ -69,7 +77,8 @@ async function run(patterns: readonly string[], { full, list, seed, json }: Opti
     rows,
   };
   console.log([ROW_HEADER, ...rows.map(rowLine)].join("\n"));
-  if (json) writeFileSync(resolve(json), `${JSON.stringify(results, null, 2)}\n`);
+  if (json) save(json, `${JSON.stringify(results, null, 2)}\n`);
+  save(html, reportPage(results));
   if (rows.some(({ status }) => status === "failed")) process.exitCode = 1;
 }
 
@@ -80,5 +89,6 @@ await program
   .option("--list", "list the jobs", false)
   .option("--seed <number>", "the seed of the generated models and data", parseSeed, 1)
   .option("--json <file>", "write the results as JSON")
+  .option("--html <file>", "where to write the report", "reports/benchmark.html")
   .action(run)
   .parseAsync();

@@ -66,7 +66,11 @@ describe.each(pages)("%s", (page) => {
 });
 
 test("the docs' programs type-check", () => {
-  const config = { extends: "../../../tsconfig.json", include: ["."], compilerOptions: { moduleDetection: "force" } };
+  const config = {
+    extends: "../../../tsconfig.json",
+    include: ["*.ts"],
+    compilerOptions: { moduleDetection: "force" },
+  };
   writeFileSync(join(programs, "tsconfig.json"), JSON.stringify(config));
   const { stdout } = spawnSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", programs], {
     encoding: "utf8",

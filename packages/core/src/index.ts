@@ -6,6 +6,7 @@ export * from "./fit";
 export * from "./names";
 export * from "./numbers";
 export * from "./order";
+export * from "./plain-variables";
 export * from "./population/cells";
 export * from "./population/declarations";
 export * from "./population/domain";

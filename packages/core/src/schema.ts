@@ -43,6 +43,10 @@ export const dataSchema = v.strictObject({
   skip: v.optional(dictionary(v.array(label))),
   /** Columns that are left unread on purpose. */
   ignore: v.optional(v.array(label)),
+  /** The decimal mark, for a table whose numbers don't settle it. */
+  decimal: v.optional(v.picklist([".", ","])),
+  /** What comes first in a date such as 03/01/2024, for a table whose rows don't settle it. */
+  dates: v.optional(v.picklist(["day-first", "month-first"])),
   /** Leaves out observations whose input is missing. */
   incomplete: v.optional(v.literal("drop")),
 });

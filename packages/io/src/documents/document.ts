@@ -1,0 +1,34 @@
+import type { ErrorClass } from "@liftpgm/core";
+import { checkLimit, LIMITS } from "../limits";
+import { linesAt, type TextFile } from "../text";
+import { parseJson, recordOffsets } from "./json";
+import { itemOffsets, parseYaml } from "./yaml";
+
+/** A parsed YAML or JSON file. */
+export interface Document {
+  /** Its scalars may still carry their spelling. */
+  readonly value: unknown;
+  /** If it is a list of records, the line of each. */
+  recordLines(): number[];
+}
+
+function checkExpansion(root: unknown, { name, text }: TextFile): void {
+  let values = 0;
+  const visit = (node: object, depth: number): void => {
+    checkLimit(depth, LIMITS.nesting, "levels of nesting", name);
+    const children: unknown[] = Array.isArray(node) ? node : Object.values(node);
+    values += children.length;
+    checkLimit(values - text.length, LIMITS.aliasedValues, "values added by YAML aliases", name);
+    for (const child of children) if (typeof child === "object" && child !== null) visit(child, depth + 1);
+  };
+  visit([root], 0);
+}
+
+export function parseDocument(file: TextFile, Fault: ErrorClass): Document {
+  const text = file.text.replace(/^\uFEFF/, "");
+  checkLimit(text.length, LIMITS.jsonCharacters, "characters of JSON or YAML", file.name);
+  const json = parseJson(text);
+  const value = json ?? parseYaml(file, Fault);
+  checkExpansion(value, file);
+  return { value, recordLines: () => linesAt(text, json ? recordOffsets(text) : itemOffsets(text)) };
+}

@@ -1,0 +1,68 @@
+import {
+  alternativesOf,
+  type CompiledModel,
+  type DataOptions,
+  type EvidencePart,
+  LiftpgmError,
+  ModelError,
+  textOf,
+  unknownName,
+} from "@liftpgm/core";
+import { parseDocument } from "./documents/document";
+import { settle } from "./documents/settle";
+import { isMap, spellingOf } from "./documents/spelling";
+import { offsetOfPath } from "./documents/yaml";
+import { ENGINES, type Engine } from "./kinds";
+import { positionOf, type TextFile } from "./text";
+
+/** The keys that io reads itself. Each engine's model type has the rest. */
+export interface AnyModel {
+  readonly kind: string;
+  readonly data?: DataOptions;
+  readonly domains?: Readonly<Record<string, unknown>>;
+}
+
+export interface LoadedModel {
+  readonly file: TextFile;
+  readonly compiled: CompiledModel<AnyModel>;
+  /** The evidence that the model file itself holds, as a BLOG file may. */
+  readonly evidence: readonly EvidencePart[];
+}
+
+/** An error that has a path into the model gains the file's name, line and column. Any other is returned as it is. */
+export function locateError(error: unknown, file: TextFile): unknown {
+  if (!(error instanceof LiftpgmError) || !error.place.path || error.place.source) return error;
+  const offset = offsetOfPath(file, error.place.path);
+  const place = { ...error.place, source: file.name, ...(offset === undefined ? {} : positionOf(file.text, offset)) };
+  return Object.assign(error, { place, message: new LiftpgmError(error.reason, place).message });
+}
+
+function engineOf(model: unknown): Promise<Engine> {
+  const kinds = Object.keys(ENGINES);
+  if (!isMap(model) || model.kind === undefined) {
+    throw new ModelError(`a model is a map with the key "kind", which is one of ${kinds.join(", ")}`, { path: [] });
+  }
+  const kind = typeof model.kind === "object" ? JSON.stringify(model.kind) : spellingOf(model.kind);
+  if (!kinds.includes(kind)) throw new ModelError(unknownName("kind", kind, kinds), { path: ["kind"] });
+  return ENGINES[kind]();
+}
+
+function checkRenamedColumns({ model, columns }: CompiledModel<AnyModel>): void {
+  const names = new Set(columns.map(({ name }) => name));
+  const stray = Object.keys(model.data?.columns ?? {}).find((name) => !names.has(textOf(name)));
+  if (stray === undefined) return;
+  throw new ModelError(unknownName("variable or domain", stray, names), { path: ["data", "columns", stray] });
+}
+
+/** Reads, checks and compiles a model file of any kind. */
+export async function loadModel(file: TextFile): Promise<LoadedModel> {
+  try {
+    const { value } = parseDocument(file, ModelError);
+    const { schema, compile } = await engineOf(value);
+    const compiled = compile(settle(value, alternativesOf(schema)) as never) as CompiledModel<AnyModel>;
+    checkRenamedColumns(compiled);
+    return { file, compiled, evidence: [] };
+  } catch (error) {
+    throw locateError(error, file);
+  }
+}

@@ -1,0 +1,34 @@
+import { type CodedColumn, EvidenceError } from "@liftpgm/core";
+import { quote } from "../text";
+import type { TableLayout } from "./header";
+import type { ReadTable } from "./table";
+
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|average|gesamt|summe|totaal|totale):?$/i;
+const WHOLE_WITH_POINT = /^(-?\d+)[.,]0+$/;
+
+/** Refuses what would silently become a member of its own: a totals row, and `1.0` beside `1`. */
+export function checkMembers(tables: readonly ReadTable[], { columns }: TableLayout): void {
+  for (const { name, role, type, labels } of columns) {
+    if (role !== "argument" || type !== "text" || labels) continue;
+    const found = tables.flatMap((table) =>
+      table.columns.flatMap(([header, column]) => (header === name ? [{ table, ...(column as CodedColumn) }] : [])),
+    );
+    let members: Set<string> | undefined;
+    for (const { table, labels, codes } of found) {
+      labels.forEach((member, code) => {
+        const refuse = (reason: string): never => {
+          throw new EvidenceError(reason, { source: table.source, line: table.lines[codes.indexOf(code)] });
+        };
+        if (TOTAL.test(member)) {
+          const skip = `to leave it out, add data: { skip: { ${name}: [${quote(member)}] } } to the model`;
+          refuse(`${quote(member)} looks like a totals row; ${skip}, and to keep it, list the members of ${name}`);
+        }
+        const whole = WHOLE_WITH_POINT.exec(member)?.[1];
+        if (whole === undefined) return;
+        members ??= new Set(found.flatMap((column) => column.labels));
+        if (!members.has(whole)) return;
+        refuse(`${name} has both "${whole}" and "${member}"; spell them alike, or list its members to keep both`);
+      });
+    }
+  }
+}

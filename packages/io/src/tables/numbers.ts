@@ -1,0 +1,91 @@
+import { quote } from "../text";
+import type { CellReader, TableContext } from "./cells";
+
+export type DecimalMark = "." | ",";
+
+/** `1,545` and `1.545` are each about one and a half in some countries and over a thousand in others. */
+const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}([.,])\d{3}$/;
+
+/** Thousands may be set off by the other mark, a space or an apostrophe, in threes or in the Indian way. */
+const SPELLINGS: Readonly<Record<DecimalMark, RegExp>> = {
+  ".": /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:([,'’\s])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3}))(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i,
+  ",": /^[+-]?(?:(?:\d+|[1-9]\d{0,2}([.'’\s])\d{3}(?:\1\d{3})*)(?:,\d+)?|,\d+)(?:e[+-]?\d+)?$/i,
+};
+
+/** Whether a cell that `Number` accepts is blank, padded or like `0x1F`, and so needs a closer look. */
+function isUnusual(cell: string): boolean {
+  return !(cell.charCodeAt(0) > 32) || (cell.charCodeAt(0) === 48 && cell.charCodeAt(1) > 57);
+}
+
+/** Numbers in any country's spelling. Those that can be read in two ways wait until the table has settled which. */
+export class NumberReader implements CellReader {
+  /** The decimal mark that this column's cells have shown. */
+  mark: DecimalMark | undefined;
+  private readonly values: Float64Array;
+  private readonly waiting: Record<DecimalMark, number[]> = { ".": [], ",": [] };
+  private markedCell = "";
+
+  /** `hasNumericMark` says that a number such as -999 may stand for a missing value. */
+  constructor(
+    private readonly context: TableContext,
+    private readonly name: string,
+    private readonly hasNumericMark: boolean,
+  ) {
+    this.values = new Float64Array(context.capacity);
+  }
+
+  read(cell: string, row: number): void {
+    const value = Number(cell);
+    const isPlain = Number.isFinite(value) && !isUnusual(cell) && (this.mark === "." || !cell.includes("."));
+    this.values[row] = isPlain && !this.hasNumericMark ? value : this.parse(cell.trim(), row);
+  }
+
+  /** `elsewhere` is the mark to go by if this column has shown none, and `usual` the last resort for points. */
+  finish(rows: number, elsewhere: DecimalMark | undefined, usual: "." | undefined): Float64Array {
+    for (const mark of [".", ","] as const) {
+      const waiting = this.waiting[mark];
+      const decimal = this.mark ?? elsewhere ?? (mark === "." && this.waiting[","].length === 0 ? usual : undefined);
+      if (waiting.length === 0 || decimal === mark) continue;
+      if (!decimal) this.refuseAmbiguous(mark, waiting[0]);
+      for (const row of waiting) this.values[row] = Math.round(this.values[row] * 1000);
+    }
+    return this.values.subarray(0, rows);
+  }
+
+  private parse(cell: string, row: number): number {
+    if (this.context.isMissing(cell)) return Number.NaN;
+    const text = cell.replace("−", "-");
+    const ambiguous = AMBIGUOUS.exec(text)?.[1] as DecimalMark | undefined;
+    if (ambiguous) {
+      this.waiting[ambiguous].push(row);
+      return Number(text.replace(",", "."));
+    }
+    const mark = SPELLINGS["."].test(text) ? "." : SPELLINGS[","].test(text) ? "," : undefined;
+    const digits = mark === "." ? text.replace(/[,'’\s]/g, "") : text.replace(/[.'’\s]/g, "").replace(",", ".");
+    const value = mark ? Number(digits) : Number.NaN;
+    if (!mark || !Number.isFinite(value)) {
+      const advice = `if it marks a missing value, add data: { missing: [${quote(cell)}] } to the model`;
+      this.context.refuse(`${this.name} must be a finite number, not ${quote(cell)}; ${advice}`, row);
+    }
+    if (mark !== this.mark && /[.,]/.test(text)) this.settle(mark, cell, row);
+    return value;
+  }
+
+  private settle(mark: DecimalMark, cell: string, row: number): void {
+    if (this.mark) {
+      const cells = `${quote(this.markedCell)} and ${quote(cell)}`;
+      this.context.refuse(`${this.name} has both ${cells}; write all its numbers with one decimal mark`, row);
+    }
+    this.mark = mark;
+    this.markedCell = cell;
+  }
+
+  private refuseAmbiguous(mark: DecimalMark, row: number): never {
+    const small = this.values[row].toFixed(3);
+    return this.context.refuse(
+      `${this.name} is "${small.replace(".", mark)}", and nothing in the file settles whether that is ${small} or ` +
+        `${small.replace(".", "")}; add data: { decimal: "," } or data: { decimal: "." } to the model`,
+      row,
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import { EvidenceError } from "@liftpgm/core";
+import type { Document } from "../documents/document";
+import { isMap, meaningOf, spellingOf } from "../documents/spelling";
+import { checkLimit, LIMITS } from "../limits";
+import type { Grid } from "./grid";
+
+function cellOf(value: unknown): string {
+  if (value === undefined || meaningOf(value) === null) return "";
+  return typeof value === "object" ? JSON.stringify(value) : spellingOf(value);
+}
+
+/** Reads a list of maps, one a row. A key that a record lacks is an empty cell. */
+export function recordGrid(source: string, document: Document): Grid {
+  const records = document.value as Record<string, unknown>[];
+  const keys = new Set<string>();
+  records.forEach((record, row) => {
+    if (!isMap(record)) throw new EvidenceError("a list must hold one map for each row", { source, row: row + 1 });
+    for (const key in record) keys.add(key);
+  });
+  if (records.length === 0) throw new EvidenceError("the list is empty", { source });
+  checkLimit(keys.size, LIMITS.columns, "columns in a table", source);
+  const names = [...keys];
+  const lines = document.recordLines();
+  return {
+    source,
+    header: names.map((name) => name.trim()),
+    capacity: records.length,
+    usualDecimal: ".",
+    forEachRow(visit) {
+      records.forEach((record, row) => {
+        const cells = names.map((name) => (Object.hasOwn(record, name) ? cellOf(record[name]) : ""));
+        visit(cells, lines[row]);
+      });
+    },
+  };
+}

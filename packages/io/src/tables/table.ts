@@ -1,0 +1,67 @@
+import {
+  type CodedColumn,
+  type Column,
+  type ColumnSpec,
+  EvidenceError,
+  type EvidenceTable,
+  type IgnoredColumn,
+} from "@liftpgm/core";
+import { missingTest, type TableContext, TextReader } from "./cells";
+import { DateReader } from "./dates";
+import type { Grid } from "./grid";
+import type { HeaderNames, TableLayout } from "./header";
+import { NumberReader } from "./numbers";
+import { type RowScan, rowScan } from "./rows";
+
+/** A table read from text. */
+export interface ReadTable extends EvidenceTable {
+  readonly columns: readonly (readonly [name: string, column: Column])[];
+  readonly source: string;
+  readonly lines: Int32Array;
+  /** The columns that the model has no use for, except those in its `data.ignore`. */
+  readonly ignored: readonly IgnoredColumn[];
+  /** The file's own headers and cells. */
+  readonly header: readonly string[];
+  readonly scan: RowScan;
+}
+
+type Reader = TextReader | NumberReader | DateReader;
+
+function readerOf(spec: ColumnSpec, context: TableContext, { data }: TableLayout): Reader {
+  if (spec.type === "text") return new TextReader(context, spec);
+  if (spec.type === "date") return new DateReader(context, spec.name, data?.dates);
+  return new NumberReader(context, spec.name, data?.missing?.some((mark) => /\d/.test(String(mark))) ?? false);
+}
+
+/** Reads the model's columns of a grid into typed arrays, in one pass. */
+export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): ReadTable {
+  const { source, capacity, header } = grid;
+  const specs = names.match(grid);
+  const scan = rowScan(grid, names, specs, layout);
+  const lines = new Int32Array(capacity);
+  const context: TableContext = {
+    capacity,
+    isMissing: missingTest(layout.data),
+    refuse(reason, row) {
+      throw new EvidenceError(reason, { source, line: lines[row] });
+    },
+  };
+  const used = specs.flatMap((spec, index) => (spec ? [{ spec, index, reader: readerOf(spec, context, layout) }] : []));
+  const rows = scan((cells, row, line) => {
+    lines[row] = line;
+    for (let i = 0; i < used.length; i++) used[i].reader.read(cells[used[i].index], row);
+  });
+  if (rows === 0) throw new EvidenceError("the table has a header, but no rows", { source });
+
+  const marks = new Set(used.flatMap(({ reader }) => (reader instanceof NumberReader && reader.mark) || []));
+  const decimal = layout.data?.decimal ?? (marks.size === 1 ? [...marks][0] : undefined);
+  const columns = used.map(({ spec, reader }) => [spec.name, reader.finish(rows, decimal, grid.usualDecimal)] as const);
+  const readText = (index: number): CodedColumn => {
+    const reader = new TextReader(context);
+    return reader.finish(scan((cells, row) => reader.read(cells[index] ?? "", row)));
+  };
+  const ignored = header.flatMap((name, index) =>
+    specs[index] || names.isUnread(name) ? [] : [{ name, read: () => readText(index) }],
+  );
+  return { columns, source, lines: lines.subarray(0, rows), ignored, header, scan };
+}

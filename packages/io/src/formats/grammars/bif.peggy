@@ -1,0 +1,33 @@
+// The Bayesian network interchange format. The result's type is in ../bif.ts.
+
+File
+  = _ blocks:(@(Network / Variable / Probability) _)* { return blocks.filter(Boolean); }
+
+Network
+  = "network"i WordEnd (Quoted / Comment / [^{])* "{" _ Properties "}" { return null; }
+
+Variable
+  = "variable"i WordEnd _ name:Name _ "{" _ Properties
+    "type"i _ "discrete"i _ "[" _ count:Count _ "]" _ "{" _ values:Names "}" _ ";" _ Properties "}"
+    { return { type: "variable", name, count, values }; }
+
+Probability
+  = "probability"i _ "(" _ child:Name _ ("|" _)? parents:Names? ")" _ "{" _ Properties rows:(@Row _ Properties)* "}"
+    { return { type: "probability", child, parents: parents ?? [], rows }; }
+
+Row
+  = key:RowKey _ numbers:(@Number _ ("," _)?)+ ";" { return { key, numbers, at: offset() }; }
+
+RowKey
+  = "(" _ @Names ")"
+  / "table"i { return "table"; }
+  / "default"i { return "default"; }
+
+Properties
+  = ("property"i (Quoted / [^;])* ";" _)*
+
+Names
+  = (@Name _ ("," _)?)+
+
+Name "a name"
+  = name:(Quoted / $([^ \n\t\f\u00a0,;|(){}"/]+ / "/" ![/*])+) { return { text: name.normalize(), at: offset() }; }

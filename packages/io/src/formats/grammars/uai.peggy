@@ -1,0 +1,15 @@
+// The format of the UAI inference competitions: a word, then numbers whose meaning ../uai.ts works out.
+
+{
+  const offsets = [];
+}
+
+File
+  = Gap isBayesian:("MARKOV"i { return false; } / "BAYES"i { return true; }) Gap numbers:(@Located Gap)*
+    { return { isBayesian, numbers, offsets }; }
+
+Located
+  = number:Number { offsets.push(offset()); return number; }
+
+Gap "space"
+  = [ \n\t\f\u00a0]* ("#" [^\n]* [ \n\t\f\u00a0]*)*

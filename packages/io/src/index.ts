@@ -1,4 +1,5 @@
 export { type ReadEvidence, readEvidence } from "./evidence";
+export { explainQuery } from "./jobs/explain";
 export { fitModel } from "./jobs/fit";
 export { type Job, type JobInput, openJob } from "./jobs/job";
 export {
@@ -10,9 +11,20 @@ export {
   type Question,
   type RowsResult,
 } from "./jobs/query";
-export { LIMITS } from "./limits";
+export { sampleQuery } from "./jobs/sample";
+export { readTerms } from "./jobs/terms";
+export { checkFileSize, LIMITS } from "./limits";
 export { type AnyModel, type LoadedModel, loadModel } from "./model";
-export { dataJson, resultJson } from "./output/json";
+export { formatNumber, printable, tableText } from "./output/aligned";
+export { tableCsv } from "./output/csv";
+export { fitTable, fitText } from "./output/fit";
+export { type GraphLanguage, graphText } from "./output/graph";
+export { dataJson, resultJson, tableJson } from "./output/json";
 export { modelText } from "./output/model";
+export { planText } from "./output/plan";
+export type { OutputOptions } from "./output/summary";
+export type { Cell, Table } from "./output/table";
+export { resultText } from "./output/text";
+export { resultTable } from "./output/tidy";
 export type { ReadTable } from "./tables/table";
-export { decodeFile, type TextFile } from "./text";
+export { decodeFile, extensionOf, type TextFile } from "./text";

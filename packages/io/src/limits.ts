@@ -25,3 +25,8 @@ export function checkLimit(amount: number, limit: number, unit: string, source?:
   if (amount <= limit) return;
   throw new TooCostlyError(`more than the limit of ${formatCount(limit)} ${unit}`, amount, limit, { source });
 }
+
+/** For a caller that knows a file's size before reading it. */
+export function checkFileSize(bytes: number, source: string): void {
+  checkLimit(bytes, LIMITS.fileBytes, "bytes in a file", source);
+}

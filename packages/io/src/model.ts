@@ -20,6 +20,9 @@ export interface AnyModel {
   readonly kind: string;
   readonly data?: DataOptions;
   readonly domains?: Readonly<Record<string, unknown>>;
+  readonly variables?: object;
+  readonly selectors?: object;
+  readonly inputs?: readonly string[];
 }
 
 export interface LoadedModel {

@@ -1,6 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { LiftpgmError } from "@liftpgm/core";
-import { checkLimit, LIMITS } from "./limits";
+import { checkFileSize } from "./limits";
 
 /** A file's content. Its name stands in messages, and its extension tells the format. */
 export interface TextFile {
@@ -10,7 +10,7 @@ export interface TextFile {
 
 /** Reads UTF-8, or the encoding that a byte-order mark names. */
 export function decodeFile(name: string, bytes: Uint8Array): TextFile {
-  checkLimit(bytes.length, LIMITS.fileBytes, "bytes in a file", name);
+  checkFileSize(bytes.length, name);
   const text = legacyHookDecode(bytes);
   const fault = Math.max(text.indexOf("\uFFFD"), text.indexOf("\0"));
   if (fault >= 0) {

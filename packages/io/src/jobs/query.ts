@@ -12,6 +12,7 @@ import {
 import { isReadTable } from "../evidence";
 import type { ReadTable } from "../tables/table";
 import { type Job, located } from "./job";
+import { type TermLayout, termLayout } from "./terms";
 
 export interface Question {
   readonly terms?: readonly string[];
@@ -31,7 +32,7 @@ export interface Answers extends Omit<JointAnswer, "answers">, Partial<Pruning> 
   readonly varianceCut?: number;
 }
 
-export interface AnswersResult extends Answers {
+export interface AnswersResult extends Answers, TermLayout {
   readonly type: "answers";
   readonly posterior: Posterior;
 }
@@ -106,6 +107,11 @@ export function answerQuery(job: Job, question: Question): QueryResult {
     if (question.mostProbable) return answerMostProbable(job, question);
     if (rowTables(job).length > 0) return answerRows(job, question);
     const posterior = job.compiled.condition(job.evidence, job.options);
-    return { type: "answers", ...answersOf(posterior, question), posterior };
+    return {
+      type: "answers",
+      ...answersOf(posterior, question),
+      ...termLayout(job.compiled, question.terms),
+      posterior,
+    };
   });
 }

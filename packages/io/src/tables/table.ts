@@ -23,6 +23,8 @@ export interface ReadTable extends EvidenceTable {
   /** The file's own headers and cells. */
   readonly header: readonly string[];
   readonly scan: RowScan;
+  /** Where each of `columns` stands in `header`. */
+  readonly positions: readonly number[];
 }
 
 type Reader = TextReader | NumberReader | DateReader;
@@ -63,5 +65,6 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
   const ignored = header.flatMap((name, index) =>
     specs[index] || names.isUnread(name) ? [] : [{ name, read: () => readText(index) }],
   );
-  return { columns, source, lines: lines.subarray(0, rows), ignored, header, scan };
+  const positions = used.map(({ index }) => index);
+  return { columns, source, lines: lines.subarray(0, rows), ignored, header, scan, positions };
 }

@@ -21,7 +21,9 @@ export type ReadEvidence = ReadTable | SourcedMap;
 
 export const isReadTable = (part: object): part is ReadTable => "scan" in part;
 
-function layoutOf(compiled: CompiledModel): TableLayout {
+type Compiled = Pick<CompiledModel, "model" | "columns">;
+
+function layoutOf(compiled: Compiled): TableLayout {
   const { data, domains = {} } = compiled.model as AnyModel;
   const nestings = Object.entries(domains).flatMap(([name, form]) =>
     isMap(form) && typeof form.within === "string" ? [[textOf(name), textOf(form.within)] as const] : [],
@@ -69,7 +71,7 @@ function checkSkippedColumns(tables: readonly ReadTable[], { columns, data }: Ta
 }
 
 /** Reads tables (CSV and its kin, or lists of records) and maps (YAML or JSON) as evidence for a compiled model. */
-export function readEvidence(files: readonly TextFile[], compiled: CompiledModel): ReadEvidence[] {
+export function readEvidence(files: readonly TextFile[], compiled: Compiled): ReadEvidence[] {
   const layout = layoutOf(compiled);
   const names = new HeaderNames(layout);
   const parts = files.map((file) => readPart(file, names, layout));

@@ -6,6 +6,9 @@ export default defineConfig({
   target: "node20",
   // Each engine and the plot library get a file of their own, which is read only when it is needed.
   splitting: true,
+  esbuildOptions(options) {
+    options.chunkNames = "liftpgm-parts/[name]-[hash]";
+  },
   noExternal: [/./],
   silent: true,
 });

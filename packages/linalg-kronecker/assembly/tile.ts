@@ -58,19 +58,23 @@ export function strip(
     let r2 = l0;
     let l3 = l0;
     let r3 = l0;
-    for (let p = a, q = b; p !== end; p += aStep, q += bStep) {
+    // One pointer for each row: V8 would compute `second` and the others afresh inside the loop.
+    let p1 = a + second;
+    let p2 = a + third;
+    let p3 = a + fourth;
+    for (let p = a, q = b; p !== end; p += aStep, p1 += aStep, p2 += aStep, p3 += aStep, q += bStep) {
       const left = v128.load(q);
       const right = v128.load(q, 16);
       let x = v128.load_splat<f64>(p);
       l0 = f64x2.add(l0, f64x2.mul(x, left));
       r0 = f64x2.add(r0, f64x2.mul(x, right));
-      x = v128.load_splat<f64>(p + second);
+      x = v128.load_splat<f64>(p1);
       l1 = f64x2.add(l1, f64x2.mul(x, left));
       r1 = f64x2.add(r1, f64x2.mul(x, right));
-      x = v128.load_splat<f64>(p + third);
+      x = v128.load_splat<f64>(p2);
       l2 = f64x2.add(l2, f64x2.mul(x, left));
       r2 = f64x2.add(r2, f64x2.mul(x, right));
-      x = v128.load_splat<f64>(p + fourth);
+      x = v128.load_splat<f64>(p3);
       l3 = f64x2.add(l3, f64x2.mul(x, left));
       r3 = f64x2.add(r3, f64x2.mul(x, right));
     }

@@ -1,7 +1,14 @@
 export { cholesky, logDeterminant, type Pivots } from "./dense/cholesky";
 export { type Dense, dense, fromRows, identity, mirrorLower } from "./dense/dense";
+export { inverse, type SignedLog, signedLogDeterminant, solve } from "./dense/lu";
 export { WORKSPACE_LIMIT } from "./dense/memory";
 export { multiply, multiplySymmetric, product } from "./dense/multiply";
+export { type PivotedRoot, pivotedCholesky } from "./dense/pivoted";
 export { invertCholesky, invertLower, solveCholesky, solveLower, solveUpper } from "./dense/triangular";
 export { type Shapes, withScratch, workspace } from "./dense/workspace";
 export { CapacityError, LinalgError, ShapeError, SingularMatrixError } from "./errors";
+export { covarianceRoot, type Gaussian, type LinearEquation, linearGaussianJoint, sampleGaussian } from "./gaussian";
+export { type Maximum, maximise } from "./maximise/maximise";
+export type { Derivatives, Evaluation, Problem } from "./maximise/problem";
+export { type Uncertainty, uncertainty } from "./maximise/uncertainty";
+export { fromMatrix, symmetricEigen, toMatrix } from "./ml-matrix";

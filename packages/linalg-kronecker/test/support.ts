@@ -28,3 +28,8 @@ export function expectClose(actual, expected, tolerance = 1e-11) {
   const scale = wanted.reduce((most, x) => Math.max(most, Math.abs(x)), 1);
   expect(wanted.reduce((most, x, i) => Math.max(most, Math.abs(x - got[i])), 0) / scale).toBeLessThan(tolerance);
 }
+
+export function normals(seed) {
+  const random = uniforms(seed);
+  return () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
+}

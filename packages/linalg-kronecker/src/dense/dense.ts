@@ -97,6 +97,15 @@ export class Dense {
     return dense(this.rows, this.columns).copyFrom(this);
   }
 
+  /** A copy of the listed rows, and of the listed columns or all of them. */
+  select(rows: ArrayLike<number>, columns?: ArrayLike<number>): Dense {
+    const picked = dense(rows.length, columns?.length ?? this.columns);
+    for (let i = 0; i < picked.rows; i++) {
+      for (let j = 0; j < picked.columns; j++) picked.set(i, j, this.get(rows[i], columns ? columns[j] : j));
+    }
+    return picked;
+  }
+
   toRows(): number[][] {
     return Array.from({ length: this.rows }, (_, i) => Array.from({ length: this.columns }, (_, j) => this.get(i, j)));
   }

@@ -1,5 +1,5 @@
 import { CapacityError } from "../errors";
-import { TILE_KERNEL } from "./tile.generated";
+import { WASM } from "./tile.generated";
 
 /** `product` of assembly/tile.ts. */
 type Product = (
@@ -40,7 +40,7 @@ export class KernelMemory {
 
   constructor(doubles: number) {
     if (!(doubles <= WORKSPACE_LIMIT)) throw new CapacityError(doubles, WORKSPACE_LIMIT);
-    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(TILE_KERNEL), (char) => char.charCodeAt(0)));
+    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(WASM), (char) => char.charCodeAt(0)));
     const pages = Math.ceil((RESERVED + doubles + OVERHANG) / DOUBLES_PER_PAGE);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.product = new WebAssembly.Instance(compiled, { env: { memory } }).exports.product as Product;

@@ -1,0 +1,65 @@
+import type { Dense } from "../dense/dense";
+import { Differences, informationFromGradients } from "./differences";
+import type { Objective, Point } from "./problem";
+import { type Quadratic, withSecant } from "./quadratic";
+
+export interface LocalModel extends Quadratic {
+  readonly point: Point;
+  /** The information as it was supplied or measured at this point. Absent if it was only carried over. */
+  readonly measured?: Dense;
+  readonly supplied?: boolean;
+  /** Steps since the information was last measured. */
+  readonly age: number;
+}
+
+/** A step that gains less stays within about a standard error, where one secant describes both of its ends. */
+const NEARBY: number = 0.5;
+/** After a step that gains less, the curvature has hardly changed and earlier corrections still hold. */
+const CLOSE: number = 0.005;
+
+/** Builds the quadratic model at each accepted point from the cheapest source that can be trusted there. */
+export class Curvature {
+  private readonly differences: Differences;
+
+  constructor(private readonly objective: Objective) {
+    this.differences = new Differences(objective);
+  }
+
+  /** @param promised What the `previous` model expected the step to `point` to gain. */
+  at(point: Point, previous?: LocalModel, promised: number = 0): LocalModel {
+    const exact = point.derivatives && this.objective.current(point).derivatives?.();
+    const gradient = exact ? Float64Array.from(exact.gradient) : this.differences.gradient(point);
+    const measured = exact?.information?.clone();
+    if (!previous)
+      return measured
+        ? { point, gradient, information: measured, measured, supplied: true, age: 0 }
+        : this.measure(point, gradient);
+    const gained = point.value - previous.point.value;
+    const moved = point.x.map((x, i) => x - previous.point.x[i]);
+    const drop = gradient.map((slope, i) => previous.gradient[i] - slope);
+    if (measured) {
+      // A stand-in for the Hessian converges only linearly unless it is corrected.
+      const base = gained < CLOSE ? previous.information : measured;
+      return {
+        point,
+        gradient,
+        information: gained < NEARBY ? withSecant(base, moved, drop) : measured,
+        measured,
+        supplied: true,
+        age: 0,
+      };
+    }
+    // Measuring costs about n/2 gradients, so it waits until as much has been spent on steps.
+    const misled = Math.abs(gained / promised - 1) > 0.2;
+    if (misled && previous.age + 1 >= (gradient.length - 1) / 2) return this.measure(point, gradient);
+    return { point, gradient, information: withSecant(previous.information, moved, drop), age: previous.age + 1 };
+  }
+
+  /** The model with its information taken by differences. */
+  measure(point: Point, gradient: Float64Array): LocalModel {
+    const measured = point.derivatives
+      ? informationFromGradients(this.objective, point, gradient)
+      : this.differences.information(point);
+    return { point, gradient, information: measured, measured, age: 0 };
+  }
+}

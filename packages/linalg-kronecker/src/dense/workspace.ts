@@ -14,7 +14,7 @@ function padded(doubles: number): number {
   return Math.ceil(doubles / 8) * 8;
 }
 
-function totalSize(shapes: Shapes<string>): number {
+export function totalSize(shapes: Shapes<string>): number {
   let total = 0;
   for (const name in shapes) total += padded(shapes[name][0] * shapes[name][1]);
   return total;

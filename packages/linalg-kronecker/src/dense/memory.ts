@@ -32,6 +32,7 @@ let compiled: WebAssembly.Module | undefined;
 
 /** An instance of the kernel with its memory. It never grows, because growth would detach every view of it. */
 export class KernelMemory {
+  readonly exports: WebAssembly.Exports;
   readonly product: Product;
   readonly buffer: ArrayBuffer;
   /** The first free double. */
@@ -43,7 +44,8 @@ export class KernelMemory {
     compiled ??= new WebAssembly.Module(Uint8Array.from(atob(WASM), (char) => char.charCodeAt(0)));
     const pages = Math.ceil((RESERVED + doubles + OVERHANG) / DOUBLES_PER_PAGE);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    this.product = new WebAssembly.Instance(compiled, { env: { memory } }).exports.product as Product;
+    this.exports = new WebAssembly.Instance(compiled, { env: { memory } }).exports;
+    this.product = this.exports.product as Product;
     this.buffer = memory.buffer;
     this.end = RESERVED + doubles;
   }

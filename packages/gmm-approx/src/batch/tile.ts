@@ -1,0 +1,170 @@
+import { type PlainRows, valuesOfRow } from "@liftpgm/core";
+import { type Dense, exponentiate, type Scoring, type Shapes } from "@liftpgm/linalg-kronecker";
+import type { Mixture } from "../mixture";
+import { tooFarOut } from "../pattern";
+import { selectComponents } from "../select";
+import { type ComponentParts, type Packed, partsOf, roundUpToFour } from "./packing";
+
+const MOST_ROWS = 256;
+/** What the mixture's cut leaves out is far below any larger epsilon. */
+const SMALL_EPSILON = 1e-8;
+
+type VectorName = "best" | "totals" | "offsets" | "list" | "listedWeights";
+export type TileName = VectorName | "numbers" | "values" | "weights" | "deviations" | "scratch" | "zeros" | "pulls";
+
+/** The memory that a tile needs for so many rows. */
+export function tileShapes({ slots, inputs, firstHidden, numbers }: Packed, rows: number): Shapes<TileName> {
+  const capacity = Math.min(MOST_ROWS, roundUpToFour(rows));
+  const vector = [1, capacity] as const;
+  return {
+    numbers: [numbers.rows, numbers.columns],
+    values: [capacity, inputs],
+    weights: [numbers.rows, capacity],
+    deviations: [capacity, slots.length],
+    pulls: [firstHidden === 0 ? capacity : 0, slots.length],
+    scratch: [4, inputs + 4],
+    zeros: [1, inputs],
+    best: vector,
+    totals: vector,
+    offsets: vector,
+    list: vector,
+    listedWeights: vector,
+  };
+}
+
+export interface TileSetting {
+  readonly mixture: Mixture;
+  readonly table: PlainRows;
+  readonly epsilon: number | undefined;
+  readonly memory: Readonly<Record<TileName, Dense>>;
+}
+
+/** The rows of a tile in which one component has weight. It is overwritten by the next. */
+export interface Completion {
+  /** Each row's position in the tile, and the component's share of its posterior. */
+  readonly list: Dense;
+  readonly weights: Dense;
+  /** The component's mean by slot, and each row's deviation from it: observed, or else expected. */
+  readonly mean: Dense;
+  readonly deviations: Dense;
+  /** Each row's conditional variances from the first hidden slot on. Those of observed cells mean nothing. */
+  readonly variances: Dense;
+}
+
+/** Up to 256 rows of a table at a time: `weigh` them, then `complete` them by one component after another. */
+export abstract class Tile<Layout extends Packed = Packed> {
+  /** The table's rows that are loaded. */
+  rows: Int32Array = new Int32Array(0);
+  /** For each loaded row. The last two are set only with an epsilon. */
+  readonly logLikelihoods: Float64Array;
+  readonly keptCounts: Int32Array;
+  readonly discardedMasses: Float64Array;
+  readonly components: readonly ComponentParts[];
+  protected readonly scoring: Scoring;
+  /** What turns each row's weights into shares. */
+  private readonly scales: Float64Array;
+
+  constructor(
+    readonly packed: Layout,
+    protected readonly setting: TileSetting,
+  ) {
+    const { mixture, memory, epsilon } = setting;
+    const capacity = memory.values.rows;
+    const cut = epsilon !== undefined && epsilon < SMALL_EPSILON ? Infinity : mixture.cut;
+    this.scoring = { offsets: memory.offsets, best: memory.best, cut, scratch: memory.scratch };
+    this.logLikelihoods = new Float64Array(capacity);
+    this.keptCounts = new Int32Array(capacity);
+    this.discardedMasses = new Float64Array(capacity);
+    this.scales = new Float64Array(capacity);
+    memory.numbers.data.set(packed.numbers.data);
+    this.components = mixture.means.map((_, k) => partsOf(packed, memory.numbers, k));
+  }
+
+  /** Writes each component's log weight plus log density into its row of the weights, and each row's best. */
+  protected abstract score(): void;
+
+  /** Fills `deviations` for the listed rows, and returns their variances. */
+  protected abstract fill(k: number, deviations: Dense, scatter: Dense | undefined): Dense;
+
+  /** Loads the rows a tile at a time, finds their weights and likelihoods, and calls `use` for each tile. */
+  weigh(rows: Int32Array, use: () => void): void {
+    const { values, best } = this.setting.memory;
+    for (let from = 0; from < rows.length; from += values.rows) {
+      this.rows = rows.subarray(from, from + values.rows);
+      this.load();
+      best.data.fill(-Infinity);
+      this.score();
+      this.normalise();
+      use();
+    }
+  }
+
+  /** @param scatter A slots × slots matrix, to whose lower triangle the weighted conditional covariances are added. */
+  complete(k: number, scatter?: Dense): Completion {
+    const { weights, list, listedWeights, deviations: room } = this.setting.memory;
+    const [own, positions, shares, scales] = [weights.data, list.data, listedWeights.data, this.scales];
+    let count = 0;
+    for (let r = 0, at = weights.index(k, 0), end = this.rows.length; r < end; r++, at++) {
+      const share = own[at] * scales[r];
+      positions[count] = r;
+      shares[count] = share;
+      // Counting without a branch, which would be unpredictable.
+      count += +(share > 0);
+    }
+    const deviations = room.view(0, count, room.columns);
+    const variances = this.fill(k, deviations, scatter);
+    return { list, weights: listedWeights.view(0, 1, count), mean: this.components[k].mean, deviations, variances };
+  }
+
+  protected weightsOf(k: number): Dense {
+    const { weights } = this.setting.memory;
+    return weights.view(weights.index(k, 0), 1, this.rows.length);
+  }
+
+  private load(): void {
+    const { rows } = this;
+    const { slots, inputs } = this.packed;
+    const { data } = this.setting.memory.values;
+    for (let slot = 0; slot < inputs; slot++) {
+      if (slots[slot] < 0) continue;
+      const column = this.setting.table.columns[slots[slot]];
+      for (let r = 0, at = slot; r < rows.length; r++, at += inputs) data[at] = column ? column[rows[r]] : Number.NaN;
+    }
+  }
+
+  private normalise(): void {
+    const { rows } = this;
+    const { mixture, table, epsilon, memory } = this.setting;
+    const { best, totals } = memory;
+    totals.data.fill(0);
+    for (let k = 0; k < this.components.length; k++) exponentiate(this.weightsOf(k), best, this.scoring.cut, totals);
+    for (let r = 0; r < rows.length; r++) {
+      const total = totals.data[r];
+      if (!(total > 0)) throw tooFarOut(mixture.names, valuesOfRow(table, rows[r]), table.placeOf(rows[r]));
+      this.logLikelihoods[r] = this.packed.inputs > 0 ? best.data[r] + Math.log(total) : 0;
+      this.scales[r] = 1 / (epsilon === undefined ? total : this.prune(r, epsilon));
+    }
+  }
+
+  /** Zeroes the weights that row r drops, and returns the sum of the others. */
+  private prune(r: number, epsilon: number): number {
+    const { data, columns } = this.setting.memory.weights;
+    const places: number[] = [];
+    const weights: number[] = [];
+    for (let at = r; at < data.length; at += columns) {
+      if (data[at] === 0) continue;
+      places.push(at);
+      weights.push(data[at]);
+      data[at] = 0;
+    }
+    const { kept, discardedMass } = selectComponents(weights, epsilon);
+    this.keptCounts[r] = kept.length;
+    this.discardedMasses[r] = discardedMass;
+    let total = 0;
+    for (const i of kept) {
+      data[places[i]] = weights[i];
+      total += weights[i];
+    }
+    return total;
+  }
+}

@@ -1,0 +1,96 @@
+import { EvidenceError, informationCriteria, seededRandom } from "@liftpgm/core";
+import { Mixture } from "../mixture";
+import { type EmOptions, type EmResult, orCollapse, runEm } from "./em";
+import type { Data } from "./expectation";
+import { allFree, countParameters } from "./freedom";
+import { CollapseError } from "./maximisation";
+import { Seeder } from "./seeding";
+
+const DEFAULT_RESTARTS = 5;
+/** Each start runs only until it is clear how good it is. */
+const TRIAL = { tolerance: 1e-5, maxIterations: 100 };
+
+/** One number of components that was tried. */
+export interface Candidate {
+  readonly components: number;
+  readonly logLikelihood: number;
+  readonly bic: number;
+}
+
+export interface SearchOptions extends EmOptions {
+  readonly restarts: number | undefined;
+  readonly seed: number | undefined;
+}
+
+/** Fits each number of components from drawn starting values, and picks the one with the least BIC. */
+export async function searchComponents(
+  names: readonly string[],
+  data: Data,
+  wanted: readonly number[],
+  options: SearchOptions,
+): Promise<{ best: EmResult; candidates: Candidate[]; warnings: string[] }> {
+  const counts = [...new Set(wanted)].sort((a, b) => a - b);
+  const most = counts[counts.length - 1];
+  const seeder = new Seeder(names, data, most);
+  const candidates: Candidate[] = [];
+  const failures: [components: number, error: EvidenceError][] = [];
+  let best: { result: EmResult; bic: number } | undefined;
+  for (const components of counts) {
+    const needed = components * (names.length + 1);
+    const result =
+      data.count < needed
+        ? new EvidenceError(`${components} components need at least ${needed} rows, but there are ${data.count}`)
+        : await bestOfRestarts(seeder, data, components, options);
+    if (result instanceof EvidenceError) {
+      failures.push([components, result]);
+      continue;
+    }
+    const { logLikelihood } = result;
+    const { bic } = informationCriteria(logLikelihood, countParameters(allFree(components), names.length), data.count);
+    candidates.push({ components, logLikelihood, bic });
+    if (!best || bic < best.bic) best = { result, bic };
+  }
+  if (!best) throw failures[0][1];
+  const warnings = failures.map(([components, { reason }]) => `No fit has ${components} components: ${reason}.`);
+  if (counts.length > 1 && best.result.mixture.weights.length === most) {
+    warnings.push(`BIC is least at ${most} components, the most that were tried; more may fit better.`);
+  }
+  return { best: { ...best.result, mixture: sortedByFirstMean(best.result.mixture) }, candidates, warnings };
+}
+
+/** Takes the most promising start that doesn't collapse to its maximum. */
+async function bestOfRestarts(
+  seeder: Seeder,
+  data: Data,
+  components: number,
+  options: SearchOptions,
+): Promise<EmResult | CollapseError> {
+  const { maxIterations, restarts = DEFAULT_RESTARTS } = options;
+  const random = seededRandom(options.seed);
+  const freedom = allFree(components);
+  const brief = { ...options, ...TRIAL, maxIterations: Math.min(maxIterations, TRIAL.maxIterations) };
+  const trials: (EmResult | CollapseError)[] = [];
+  while (trials.length < (components > 1 ? restarts : 1)) {
+    trials.push(await orCollapse(runEm(seeder.draw(components, random), data, freedom, brief)));
+  }
+  const sound = trials.filter((trial): trial is EmResult => !(trial instanceof CollapseError));
+  let [outcome] = trials;
+  for (const { mixture, iterations } of sound.sort((a, b) => b.logLikelihood - a.logLikelihood)) {
+    outcome = await orCollapse(
+      runEm(mixture, data, freedom, { ...options, maxIterations: maxIterations - iterations }),
+    );
+    if (!(outcome instanceof CollapseError)) return { ...outcome, iterations: iterations + outcome.iterations };
+  }
+  return outcome;
+}
+
+/** So that starts which reach the same maximum give the same model. */
+function sortedByFirstMean({ names, weights, means, covariances }: Mixture): Mixture {
+  const order = [...means.keys()].sort((a, b) => means[a][0] - means[b][0]);
+  return new Mixture(
+    names,
+    Float64Array.from(order, (k) => weights[k]),
+    order.map((k) => means[k]),
+    order.map((k) => covariances[k]),
+  );
+}

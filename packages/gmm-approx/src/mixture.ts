@@ -1,0 +1,69 @@
+import { cholesky, type Dense, dense, invertCholesky, invertLower, logDeterminant } from "@liftpgm/linalg-kronecker";
+
+/** With a variance more than this many times its conditional one, a precision matrix has too few digits left. */
+const MOST_INFLATION = 1e5;
+
+/** What the route for scattered missing cells needs of one component. */
+export interface Precision {
+  /** Σ⁻¹ */
+  readonly matrix: Dense;
+  /** L⁻¹, where L·Lᵀ = Σ. */
+  readonly whitening: Dense;
+  readonly logDeterminant: number;
+}
+
+/** The numbers of a mixture, already checked. Nothing changes them. */
+export class Mixture {
+  private keptCut: number | undefined;
+  private keptPrecisions: readonly Precision[] | null | undefined;
+
+  constructor(
+    readonly names: readonly string[],
+    readonly weights: Float64Array,
+    readonly means: readonly Float64Array[],
+    readonly covariances: readonly Dense[],
+  ) {}
+
+  /**
+   * Components whose log weight trails the heaviest by more than this change no mean or variance beyond rounding:
+   * together they weigh less than K·exp(−cut), and mass δ at distance d moves a variance by δ·d².
+   */
+  get cut(): number {
+    if (this.keptCut !== undefined) return this.keptCut;
+    let leverage = 1;
+    this.names.forEach((_, j) => {
+      let [least, most, lowest, highest] = [Infinity, 0, Infinity, -Infinity];
+      this.weights.forEach((weight, k) => {
+        if (weight === 0) return;
+        least = Math.min(least, this.covariances[k].get(j, j));
+        most = Math.max(most, this.covariances[k].get(j, j));
+        lowest = Math.min(lowest, this.means[k][j]);
+        highest = Math.max(highest, this.means[k][j]);
+      });
+      const reach = (highest - lowest) ** 2 + most;
+      if (reach > 0) leverage = Math.max(leverage, reach / least);
+    });
+    this.keptCut = Math.log(this.weights.length * leverage) + 37;
+    return this.keptCut;
+  }
+
+  /** One for each component, in K·N³ operations; null if a covariance is close to singular. */
+  get precisions(): readonly Precision[] | null {
+    if (this.keptPrecisions === undefined) {
+      const precisions = this.covariances.map(precisionOf);
+      this.keptPrecisions = precisions.every((precision) => precision !== null) ? precisions : null;
+    }
+    return this.keptPrecisions;
+  }
+}
+
+function precisionOf(covariance: Dense): Precision | null {
+  const size = covariance.rows;
+  const factor = covariance.clone();
+  if (cholesky(factor).dependent.length > 0) return null;
+  const [matrix, whitening] = [dense(size, size), dense(size, size)];
+  invertCholesky(matrix, factor);
+  invertLower(whitening, factor);
+  for (let j = 0; j < size; j++) if (!(matrix.get(j, j) * covariance.get(j, j) < MOST_INFLATION)) return null;
+  return { matrix, whitening, logDeterminant: logDeterminant(factor) };
+}

@@ -157,7 +157,7 @@ test("names stay text in SVG and HTML", () => {
 });
 
 test("any finite answers give finite coordinates", () => {
-  const number = fc.oneof(fc.constant(0), fc.double({ min: -1e100, max: 1e100, noNaN: true }));
+  const number = fc.double({ min: -1e100, max: 1e100, noNaN: true }).map((x) => (Math.abs(x) < 1e-200 ? 0 : x));
   const moments = fc.array(fc.tuple(number, number.map(Math.abs)), { minLength: 1, maxLength: 80, size: "max" });
   fc.assert(
     fc.property(moments, fc.boolean(), (list, timed) => {

@@ -1,5 +1,9 @@
 // The Bayesian network interchange format. The result's type is in ../bif.ts.
 
+{{
+  const NAME = /(?:[^\s,;|(){}"/]+|\/(?![/*]))+/y;
+}}
+
 File
   = _ blocks:(@(Network / Variable / Probability) _)* { return blocks.filter(Boolean); }
 
@@ -12,7 +16,7 @@ Variable
     { return { type: "variable", name, count, values }; }
 
 Probability
-  = "probability"i _ "(" _ child:Name _ ("|" _)? parents:Names? ")" _ "{" _ Properties rows:(@Row _ Properties)* "}"
+  = "probability"i _ "(" _ child:Name _ ([|,] _)? parents:Names? ")" _ "{" _ Properties rows:(@Row _ Properties)* "}"
     { return { type: "probability", child, parents: parents ?? [], rows }; }
 
 Row
@@ -30,4 +34,4 @@ Names
   = (@Name _ ("," _)?)+
 
 Name "a name"
-  = name:(Quoted / $([^ \n\t\f\u00a0,;|(){}"/]+ / "/" ![/*])+) { return { text: name.normalize(), at: offset() }; }
+  = name:(Quoted / $(&{ return take(NAME); } .)) { return { text: name.normalize(), at: offset() }; }

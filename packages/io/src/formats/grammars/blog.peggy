@@ -1,5 +1,9 @@
 // The parfactor dialect of BLOG, as GC-FOVE and LJT read it. The result's type is in ../blog.ts.
 
+{{
+  const NAME = /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy;
+}}
+
 File
   = _ statements:(@Statement _ ";" _)* { return statements.filter(Boolean); }
 
@@ -32,7 +36,7 @@ Atom
   = name:Name args:(_ "(" _ @Name|.., Comma| _ ")")? { return { name, args: args ?? [] }; }
 
 Name "a name"
-  = Letter (Letter / [0-9])* { return { text: text().normalize(), at: offset() }; }
+  = &{ return take(NAME); } . { return { text: text().normalize(), at: offset() }; }
 
 Comma
   = _ "," _

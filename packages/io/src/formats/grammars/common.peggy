@@ -1,7 +1,23 @@
 // Rules that the grammars share. Lines end in \n by the time that a text gets here.
 
+{{
+  const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?(?![\d.+-])/iy;
+  const SPACE = /\s+/y;
+}}
+
+{
+  // Tokens are matched by sticky expressions, several times faster than Peggy's steps of one character.
+  // `take` moves to a token's last character, and a `.` after it shows Peggy that the rule consumes input.
+  function take(pattern) {
+    pattern.lastIndex = peg$currPos;
+    if (!pattern.test(input)) return false;
+    peg$currPos = pattern.lastIndex - 1;
+    return true;
+  }
+}
+
 Number "a number"
-  = [+-]? ([0-9]+ ("." [0-9]*)? / "." [0-9]+) ([eE] [+-]? [0-9]+)? !([0-9.+-]) { return Number(text()); }
+  = &{ return take(NUMBER); } . { return Number(text()); }
 
 Count "a whole number"
   = [0-9]+ { return Number(text()); }
@@ -9,19 +25,16 @@ Count "a whole number"
 Quoted
   = '"' @$[^"\n]+ '"'
 
-// Anything beyond ASCII that isn't a space counts as a letter.
-Letter
-  = [A-Za-z_\u00a1-\u1fff\u2070-\u2fff\u3001-\ufefe]
-
 WordEnd
-  = !(Letter / [0-9])
-
-Blank
-  = [ \t\f\u00a0]
+  = !&{ return take(/[\p{L}\p{M}\p{N}_]/uy); }
 
 Comment
   = "//" [^\n]*
-  / "/*" ([^*]+ / "*" !"/")* ("*/" / !. { error("this comment is never closed"); })
+  / "/*" &{ return take(/.*?\*\//sy); } .
+  / "/*" { error("this comment is never closed"); }
+
+Space
+  = (&{ return take(SPACE); } .)?
 
 _ "space"
-  = [ \n\t\f\u00a0]* (Comment [ \n\t\f\u00a0]*)*
+  = Space (&"/" Comment Space)*

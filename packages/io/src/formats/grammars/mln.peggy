@@ -2,6 +2,8 @@
 
 {{
   const MAX_NESTING = 100;
+  const NAME = /[\p{L}\p{N}_][\p{L}\p{M}\p{N}_'-]*/uy;
+  const BLANKS = /[^\S\n]+/y;
   const joined = (type, parts) => (parts.length === 1 ? parts[0] : { type, parts });
 }}
 
@@ -50,7 +52,7 @@ Open
   = "(" { if (++depth > MAX_NESTING) error(`parentheses nest more than ${MAX_NESTING} deep`); }
 
 Quantifier "a name"
-  = word:$("exists"i / "exist"i / "forall"i) Blank+ !("v" Blank) Letter
+  = word:$("exists"i / "exist"i / "forall"i) WordEnd Gap Name
     { error(`the quantifier "${word}" is not supported; every logical variable ranges over its whole formula`); }
 
 Comparison
@@ -64,14 +66,14 @@ Atom
 
 Argument "a name"
   = name:Quoted { return { text: name.normalize(), at: offset(), quoted: true }; }
-  / (Letter / [0-9]) NameRest { return { text: text().normalize(), at: offset() }; }
+  / &{ return take(NAME); } . { return { text: text().normalize(), at: offset() }; }
 
 Name "a name"
-  = Letter NameRest { return { text: text().normalize(), at: offset() }; }
-
-NameRest
-  = (Letter / [0-9'-])*
+  = ![0-9"] @Argument
 
 // Space within a line.
 Gap "space"
-  = (Blank / Comment)*
+  = Blanks (&"/" Comment Blanks)*
+
+Blanks
+  = (&{ return take(BLANKS); } .)?

@@ -12,4 +12,4 @@ Located
   = number:Number { offsets.push(offset()); return number; }
 
 Gap "space"
-  = [ \n\t\f\u00a0]* ("#" [^\n]* [ \n\t\f\u00a0]*)*
+  = Space ("#" [^\n]* Space)*

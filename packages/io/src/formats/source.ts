@@ -1,0 +1,107 @@
+import { formatCount, ModelError, type Place, type SourcedMap, TooCostlyError } from "@liftpgm/core";
+import type { ParfactorModel } from "@liftpgm/switched-ljt";
+
+/** What another tool's file holds. */
+export interface ImportedModel {
+  readonly model: ParfactorModel;
+  /** The file's own observations, if it has any. */
+  readonly evidence?: SourcedMap;
+}
+
+/** A name, and the offset in the text at which it stands. */
+export interface Word {
+  readonly text: string;
+  readonly at: number;
+}
+
+/** The most numbers that a file's tables may hold together, once defaults and formulas are written out. */
+export const MAX_TABLE_ENTRIES = 10_000_000;
+
+interface ParserError extends SyntaxError {
+  readonly location: { readonly start: { readonly offset: number } };
+  /** Null where the grammar itself gave the message. */
+  readonly expected: readonly Expectation[] | null;
+}
+
+interface Expectation {
+  readonly type: string;
+  readonly text?: string;
+  readonly description?: string;
+}
+
+function describeExpected(expected: readonly Expectation[]): string {
+  const options = new Set(expected.flatMap(({ text, description }) => (text ? `"${text}"` : (description ?? []))));
+  options.delete("space");
+  return options.size === 0 ? "unexpected text" : `expected ${[...options].join(" or ")}`;
+}
+
+/** A file's text while it is read: turns offsets into errors with a line and a column. */
+export class Source {
+  private readonly text: string;
+  private tableEntries = 0;
+
+  constructor(
+    text: string,
+    readonly name?: string,
+  ) {
+    this.text = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  }
+
+  /** The syntax tree from a generated parser. */
+  parse<Tree>(parser: (text: string, options: undefined) => unknown): Tree {
+    try {
+      return parser(this.text, undefined) as Tree;
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      const { location, expected, message } = error as ParserError;
+      const at = location.start.offset;
+      throw this.error(expected ? `${describeExpected(expected)}, but found ${this.describe(at)}` : message, at);
+    }
+  }
+
+  get end(): number {
+    return this.text.trimEnd().length;
+  }
+
+  placeAt(offset: number): Place {
+    let [line, start] = [1, 0];
+    for (let i = this.text.indexOf("\n"); i >= 0 && i < offset; i = this.text.indexOf("\n", i + 1)) {
+      line++;
+      start = i + 1;
+    }
+    return { source: this.name, line, column: offset - start + 1 };
+  }
+
+  error(reason: string, at: number): ModelError {
+    return new ModelError(reason, this.placeAt(at));
+  }
+
+  /** Adds `word` to `declared`, refusing a second declaration. */
+  declare<T>(declared: Map<string, T>, word: Word, value: T): void {
+    if (declared.has(word.text)) throw this.error(`${word.text} is declared twice`, word.at);
+    declared.set(word.text, value);
+  }
+
+  /** Counts a table towards {@link MAX_TABLE_ENTRIES}. Call it before the table is built. */
+  reserve(entries: number, at: number): void {
+    this.tableEntries += entries;
+    if (this.tableEntries <= MAX_TABLE_ENTRIES) return;
+    const [size, limit] = [this.tableEntries, MAX_TABLE_ENTRIES].map(formatCount);
+    const reason = `the tables up to here have ${size} entries, and the limit is ${limit}`;
+    throw new TooCostlyError(reason, this.tableEntries, MAX_TABLE_ENTRIES, this.placeAt(at));
+  }
+
+  /** Refuses `numbers` unless they are `size` weights. */
+  checkTable(numbers: readonly number[], size: number, at: number): void {
+    if (numbers.length !== size)
+      throw this.error(`expected ${formatCount(size)} numbers, but found ${numbers.length}`, at);
+    const stray = numbers.find((number) => !(number >= 0 && number < Infinity));
+    if (stray !== undefined) throw this.error(`a table's numbers must be finite and 0 or more, not ${stray}`, at);
+  }
+
+  private describe(at: number): string {
+    if (at >= this.text.length) return "the end of the file";
+    const word = /^(?:[\p{L}\p{N}_.+-]+|.)/u.exec(this.text.slice(at, at + 30));
+    return word ? JSON.stringify(word[0]) : "the end of the line";
+  }
+}

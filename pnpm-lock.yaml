@@ -197,9 +197,6 @@ importers:
       '@liftpgm/switched-ljt':
         specifier: workspace:^
         version: link:../switched-ljt
-      d3-dsv:
-        specifier: ^3.0.2
-        version: 3.0.2
       js-yaml:
         specifier: ^5.7.0
         version: 5.7.0
@@ -207,9 +204,6 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)
     devDependencies:
-      '@types/d3-dsv':
-        specifier: ^3.0.7
-        version: 3.0.7
       '@valibot/to-json-schema':
         specifier: ^1.8.1
         version: 1.8.1(valibot@1.6.0(typescript@6.0.3))
@@ -1057,9 +1051,6 @@ packages:
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
-
-  '@types/d3-dsv@3.0.7':
-    resolution: {integrity: sha512-n6QBF9/+XASqcKK6waudgL0pf/S5XHPPI8APyMLLUHd8NqouBGLsU8MgtO7NINGtPBtk9Kko/W4ea0oAspwh9g==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -2853,8 +2844,6 @@ snapshots:
     dependencies:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
-
-  '@types/d3-dsv@3.0.7': {}
 
   '@types/deep-eql@4.0.2': {}
 

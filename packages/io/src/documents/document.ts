@@ -1,7 +1,7 @@
 import type { ErrorClass } from "@liftpgm/core";
 import { checkLimit, LIMITS } from "../limits";
 import { linesAt, type TextFile } from "../text";
-import { parseJson, recordOffsets } from "./json";
+import { parseJson } from "./json";
 import { itemOffsets, parseYaml } from "./yaml";
 
 /** A parsed YAML or JSON file. */
@@ -28,7 +28,7 @@ export function parseDocument(file: TextFile, Fault: ErrorClass): Document {
   const text = file.text.replace(/^\uFEFF/, "");
   checkLimit(text.length, LIMITS.jsonCharacters, "characters of JSON or YAML", file.name);
   const json = parseJson(text);
-  const value = json ?? parseYaml(file, Fault);
+  const value = json?.value ?? parseYaml(file, Fault);
   checkExpansion(value, file);
-  return { value, recordLines: () => linesAt(text, json ? recordOffsets(text) : itemOffsets(text)) };
+  return { value, recordLines: () => linesAt(text, json?.recordOffsets ?? itemOffsets(text)) };
 }

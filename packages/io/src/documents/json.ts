@@ -1,8 +1,54 @@
 import { isMap, keepSpelling } from "./spelling";
 
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
-/** Those with a trailing zero, an exponent or more digits than a double holds. */
-const RESPELT_NUMBER = /(?<![\d.eE+-])-?(?:\d+\.\d*0|\d+(?:\.\d+)?[eE][+-]?\d+|\d{16,})(?![\d.eE])/.source;
+const [QUOTE, MINUS, POINT, ZERO, NINE, COLON, BACKSLASH, OPEN, CLOSE] = [34, 45, 46, 48, 57, 58, 92, 123, 125];
+
+/** A double holds every whole number of this many digits. */
+const EXACT_DIGITS = 15;
+
+export interface Json {
+  readonly value: unknown;
+  /** Where each outermost map begins. */
+  readonly recordOffsets: readonly number[];
+}
+
+function endOfString(text: string, opening: number): number {
+  let at = opening + 1;
+  while (at < text.length && text.charCodeAt(at) !== QUOTE) at += text.charCodeAt(at) === BACKSLASH ? 2 : 1;
+  return at;
+}
+
+/** Counts the keys, finds the records, and keeps the spelling of numbers such as `1.10` and `1e3`. */
+function survey(text: string): { respelt: string; keys: number; recordOffsets: number[] } {
+  const pieces: string[] = [];
+  const recordOffsets: number[] = [];
+  let [keys, depth, copied] = [0, 0, 0];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) at = endOfString(text, at);
+    else if (code === COLON) keys++;
+    else if (code === CLOSE) depth--;
+    else if (code === OPEN && depth++ === 0) recordOffsets.push(at);
+    else if (code === MINUS || (code >= ZERO && code <= NINE)) {
+      const start = at;
+      let hasPoint = false;
+      let hasExponent = false;
+      for (; at + 1 < text.length; at++) {
+        const next = text.charCodeAt(at + 1);
+        if (next === POINT) hasPoint = true;
+        else if (next < ZERO || next > NINE) {
+          if (!"eE+-".includes(text[at + 1])) break;
+          hasExponent = true;
+        }
+      }
+      if (!hasExponent && (hasPoint ? text.charCodeAt(at) !== ZERO : at - start < EXACT_DIGITS)) continue;
+      const number = text.slice(start, at + 1);
+      if (Number.isNaN(Number(number))) continue;
+      pieces.push(text.slice(copied, start), JSON.stringify(keepSpelling(number)));
+      copied = at + 1;
+    }
+  }
+  return { respelt: pieces.join("") + text.slice(copied), keys, recordOffsets };
+}
 
 function countKeys(root: unknown): number {
   let count = 0;
@@ -16,32 +62,13 @@ function countKeys(root: unknown): number {
 }
 
 /** Many times faster than the YAML parser, to which it leaves, by returning undefined, any fault or repeated key. */
-export function parseJson(text: string): unknown {
+export function parseJson(text: string): Json | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
-  const tokens = new RegExp(`${STRING}(\\s*:)?|${RESPELT_NUMBER}`, "g");
-  const pieces: string[] = [];
-  let [keys, copied] = [0, 0];
+  const { respelt, keys, recordOffsets } = survey(text);
   try {
-    for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
-      if (token[1]) keys++;
-      if (token[0][0] === '"') continue;
-      pieces.push(text.slice(copied, token.index), JSON.stringify(keepSpelling(token[0])));
-      copied = tokens.lastIndex;
-    }
-    const value: unknown = JSON.parse(pieces.join("") + text.slice(copied));
-    return countKeys(value) === keys ? value : undefined;
+    const value: unknown = JSON.parse(respelt);
+    return countKeys(value) === keys ? { value, recordOffsets } : undefined;
   } catch {
     return undefined;
   }
-}
-
-/** Where each record of a list of flat records begins. */
-export function recordOffsets(text: string): number[] {
-  const offsets: number[] = [];
-  let depth = 0;
-  for (const { 0: token, index } of text.matchAll(new RegExp(`${STRING}|[{}]`, "g"))) {
-    if (token === "{" && depth++ === 0) offsets.push(index);
-    else if (token === "}") depth--;
-  }
-  return offsets;
 }

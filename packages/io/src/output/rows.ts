@@ -45,7 +45,7 @@ function answerColumns(
 function inputCells(table: ReadTable): (row: number) => Cell[] {
   // One string a row takes a fraction of the memory of one a cell. Text files hold no NUL.
   const joined: string[] = [];
-  table.scan((cells) => joined.push(cells.join("\0")));
+  table.scan((row) => joined.push(row.cells().join("\0")));
   const numeric = table.columns.flatMap(([, values], i) =>
     values instanceof Float64Array ? [{ index: table.positions[i], values }] : [],
   );

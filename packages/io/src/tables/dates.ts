@@ -42,6 +42,19 @@ function millisecondsOf([, hour, minute, second = "0", half, sign, zoneHour, zon
   return (60 * hours + Number(minute) - zone) * 60_000 + Math.round(1000 * seconds);
 }
 
+const ISO_CLOCK = /[T ](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{3})?)?(?:Z|\+00:00)?/y;
+
+/** The short way for the usual time of day, from `start` to `end`, in milliseconds; else NaN. */
+function isoClock(text: string, start: number, end: number): number {
+  ISO_CLOCK.lastIndex = start;
+  if (!ISO_CLOCK.test(text) || ISO_CLOCK.lastIndex !== end) return Number.NaN;
+  const digit = (at: number): number => text.charCodeAt(start + at) - 48;
+  const minutes = 600 * digit(1) + 60 * digit(2) + 10 * digit(4) + digit(5);
+  if (text[start + 6] !== ":") return 60_000 * minutes;
+  const fraction = text[start + 9] === "." ? 100 * digit(10) + 10 * digit(11) + digit(12) : 0;
+  return 60_000 * minutes + 10_000 * digit(7) + 1000 * digit(8) + fraction;
+}
+
 /** Dates as milliseconds since 1970 UTC. Those like 03/01/2024 wait until a row has settled which part is the day. */
 export class DateReader implements CellReader {
   private readonly values: Float64Array;
@@ -59,8 +72,24 @@ export class DateReader implements CellReader {
     this.values = new Float64Array(context.capacity);
   }
 
-  read(padded: string, row: number): void {
-    const cell = padded.trim();
+  read(text: string, start: number, end: number, row: number): void {
+    const { lastDate, lastStart } = this;
+    const isSameDay = !Number.isNaN(lastStart) && text.startsWith(lastDate, start) && end > start + lastDate.length;
+    const quick = isSameDay ? lastStart + isoClock(text, start + lastDate.length, end) : Number.NaN;
+    this.values[row] = Number.isNaN(quick) ? this.parse(text.slice(start, end).trim(), row) : quick;
+  }
+
+  finish(rows: number): Float64Array {
+    if (!this.order && this.waiting.length > 0) {
+      const [{ cell, row }] = this.waiting;
+      const advice = "add data: { dates: day-first } or data: { dates: month-first } to the model";
+      this.context.refuse(`no row settles whether the day or the month comes first in ${quote(cell)}; ${advice}`, row);
+    }
+    if (this.order === "month-first") for (const { row, otherwise } of this.waiting) this.values[row] = otherwise;
+    return this.values.subarray(0, rows);
+  }
+
+  private parse(cell: string, row: number): number {
     const clock = cell.length > 10 ? CLOCK.exec(cell) : null;
     const date = clock ? cell.slice(0, clock.index) : cell;
     const time = clock ? millisecondsOf(clock) : 0;
@@ -73,17 +102,7 @@ export class DateReader implements CellReader {
       const example = "such as 2024-01-31 or 2024-01-31 14:30, with all four digits of the year";
       this.context.refuse(`${this.name} must be a date ${example}, not ${quote(cell)}`, row);
     }
-    this.values[row] = value;
-  }
-
-  finish(rows: number): Float64Array {
-    if (!this.order && this.waiting.length > 0) {
-      const [{ cell, row }] = this.waiting;
-      const advice = "add data: { dates: day-first } or data: { dates: month-first } to the model";
-      this.context.refuse(`no row settles whether the day or the month comes first in ${quote(cell)}; ${advice}`, row);
-    }
-    if (this.order === "month-first") for (const { row, otherwise } of this.waiting) this.values[row] = otherwise;
-    return this.values.subarray(0, rows);
+    return value;
   }
 
   private yearLast(cell: string, time: number, row: number): number {

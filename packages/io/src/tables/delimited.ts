@@ -1,74 +1,73 @@
 import { EvidenceError } from "@liftpgm/core";
-import { dsvFormat } from "d3-dsv";
-import { checkLimit, LIMITS } from "../limits";
-import { countLineEnds, countOf, type TextFile } from "../text";
+import { LIMITS } from "../limits";
+import { countLineEnds, type TextFile } from "../text";
 import type { Grid } from "./grid";
-import { tidyQuotes } from "./quotes";
+import { Scanner } from "./scanner";
 
 /** In order of preference. A table of one column so gets the tab, and its commas stay in their cells. */
 const DELIMITERS = ["\t", ";", ",", "|"];
 
 interface HeaderRow {
   readonly delimiter: string;
-  readonly offset: number;
+  readonly cells: string[];
   readonly line: number;
-  readonly score: number;
+  /** Stands at the row below. */
+  readonly scanner: Scanner;
+}
+
+/** The rows that may be the header: each of the first lines, split at each delimiter that leaves its quotes whole. */
+function* candidates(file: TextFile): Generator<HeaderRow> {
+  const declared = /^\uFEFF?"?sep=(.)"?[,;\t]*[\r\n]/i.exec(file.text)?.[1];
+  const lineEnd = /\r\n?|\n/g;
+  let offset = Number(file.text.startsWith("\uFEFF"));
+  for (let line = 1; line <= LIMITS.titleLines + 1; line++) {
+    for (const delimiter of declared ? [declared] : DELIMITERS) {
+      if (/^[\r\n]/.test(file.text[offset] ?? "\n")) break;
+      const scanner = new Scanner(file, delimiter, offset, line);
+      try {
+        if (scanner.next()) yield { delimiter, cells: scanner.row.cells(), line: scanner.row.line, scanner };
+      } catch (error) {
+        if (!(error instanceof EvidenceError)) throw error;
+      }
+    }
+    if (!lineEnd.test(file.text)) return;
+    offset = lineEnd.lastIndex;
+  }
 }
 
 /** The row that names most of the model's columns, or failing that the widest. The first of equals wins. */
-function findHeader({ name, text }: TextFile, isKnown: (header: string) => boolean): HeaderRow {
-  const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(text)?.[1];
-  const lines = /([^\r\n]*)(?:\r\n?|\n|$)/y;
-  let best: HeaderRow | undefined;
-  for (let line = 1; line <= LIMITS.titleLines + 1 && lines.lastIndex < text.length; line++) {
-    const offset = lines.lastIndex;
-    const content = lines.exec(text)?.[1] ?? "";
-    for (const delimiter of declared ? [declared] : DELIMITERS) {
-      checkLimit(countOf(content, delimiter) + 1, LIMITS.columns, "columns in a table", name);
-      const [cells = []] = dsvFormat(delimiter).parseRows(content);
-      const names = cells.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1")).filter((cell) => cell !== "");
-      const known = new Set(names.filter(isKnown)).size;
-      // Among rows that name as many columns, a row of several cells beats a title.
-      const score = known + (known > 0 ? Math.min(names.length, 2) / 3 : 0.5 - 0.5 / (1 + names.length));
-      if (score > (best?.score ?? 0)) best = { delimiter, offset, line, score };
-    }
+function findHeader(file: TextFile, isKnown: (header: string) => boolean): HeaderRow {
+  let [best, bestScore]: [HeaderRow | undefined, number] = [undefined, 0];
+  for (const candidate of candidates(file)) {
+    const names = candidate.cells.filter((cell) => cell !== "");
+    const known = new Set(names.filter(isKnown)).size;
+    // Among rows that name as many columns, a row of several cells beats a title.
+    const score = known + (known > 0 ? Math.min(names.length, 2) / 3 : 0.5 - 0.5 / (1 + names.length));
+    if (score > bestScore) [best, bestScore] = [candidate, score];
   }
-  if (!best) throw new EvidenceError("the file is empty", { source: name });
-  return best;
+  if (best) return best;
+  const reason = /\S/.test(file.text)
+    ? `no header is found in the first ${LIMITS.titleLines} lines`
+    : "the file is empty";
+  throw new EvidenceError(reason, { source: file.name });
 }
 
 /** Reads CSV and its kin. `isKnown` says whether a header names one of the model's columns. */
 export function delimitedGrid(file: TextFile, isKnown: (header: string) => boolean): Grid {
-  const source = file.name;
-  const text = file.text.replace(/^\uFEFF/, "");
-  const { delimiter, offset, line: headerLine } = findHeader({ name: source, text }, isKnown);
-  const table = tidyQuotes({ name: source, text: text.slice(offset) }, delimiter, headerLine);
-  const format = dsvFormat(delimiter);
-  const headerText = /^(?:[^"\r\n]+|"[^"]*"(?![^,;|\t\r\n"])|")*(?:\r\n?|\n)?/.exec(table)?.[0] ?? "";
-  const body = table.slice(headerText.length);
-  const header = format.parseRows(headerText)[0].map((cell) => cell.trim());
+  const { delimiter, cells: header, line: headerLine, scanner } = findHeader(file, isKnown);
+  const { offset, line, row: first } = scanner;
   // R's write.table numbers the rows, and gives that column no header.
-  if (body.startsWith(`"1"${delimiter}`) && header[0] !== "") {
-    const [first] = format.parseRows(/^.*/.exec(body)?.[0] ?? "");
-    if (first.length === header.length + 1 && first.at(-1) !== "") header.unshift("");
+  if (file.text.startsWith(`"1"${delimiter}`, offset) && header[0] !== "" && scanner.next()) {
+    if (first.length === header.length + 1 && !first.isBlankFrom(header.length)) header.unshift("");
   }
-  const hasQuotes = body.includes('"');
-  const firstLine = headerLine + countLineEnds(headerText);
   return {
-    source,
+    source: file.name,
     header,
     headerLine,
-    capacity: countLineEnds(body) + 1,
+    capacity: countLineEnds(file.text),
     usualDecimal: delimiter === ";" ? undefined : ".",
     forEachRow(visit) {
-      let line = firstLine;
-      format.parseRows(body, (cells) => {
-        if (cells.length > 1 || cells[0].trim() !== "") visit(cells, line);
-        line++;
-        if (hasQuotes)
-          for (const cell of cells) if (cell.includes("\n") || cell.includes("\r")) line += countLineEnds(cell);
-        return null;
-      });
+      for (const rows = new Scanner(file, delimiter, offset, line); rows.next(); ) visit(rows.row);
     },
   };
 }

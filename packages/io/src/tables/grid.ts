@@ -1,3 +1,40 @@
+/** The cells of one row, as stretches of text, so that reading makes no string per cell. It is reused for the next row. */
+export class Row {
+  line = 0;
+  length = 0;
+  readonly texts: string[] = [];
+  readonly starts: number[] = [];
+  readonly ends: number[] = [];
+
+  /** Adds a cell, without the spaces around it. */
+  add(text: string, from: number, to: number): void {
+    let start = from;
+    let end = to;
+    while (start < end && text.charCodeAt(start) <= 32) start++;
+    while (start < end && text.charCodeAt(end - 1) <= 32) end--;
+    const index = this.length++;
+    this.texts[index] = text;
+    this.starts[index] = start;
+    this.ends[index] = end;
+  }
+
+  /** Empty past the row's end. */
+  cell(index: number): string {
+    return index < this.length ? this.texts[index].slice(this.starts[index], this.ends[index]).trim() : "";
+  }
+
+  cells(): string[] {
+    const cells: string[] = [];
+    for (let i = 0; i < this.length; i++) cells.push(this.cell(i));
+    return cells;
+  }
+
+  isBlankFrom(index: number): boolean {
+    for (let i = index; i < this.length; i++) if (this.starts[i] < this.ends[i]) return false;
+    return true;
+  }
+}
+
 /** Cells under headers, whatever file they came from. */
 export interface Grid {
   readonly source: string;
@@ -5,8 +42,8 @@ export interface Grid {
   readonly headerLine?: number;
   /** At least the number of rows. */
   readonly capacity: number;
-  /** The decimal mark of `1.545` and `1,545` where no cell settles it, if the file's form implies one. */
+  /** Present if `1.545` is about one and a half where no cell settles it. */
   readonly usualDecimal?: ".";
-  /** Visits every row below the header but blank lines. Cells may have spaces around them. */
-  forEachRow(visit: (cells: readonly string[], line: number) => void): void;
+  /** Visits every row below the header but blank lines. */
+  forEachRow(visit: (row: Row) => void): void;
 }

@@ -12,10 +12,10 @@ const SPELLINGS: Readonly<Record<DecimalMark, RegExp>> = {
   ",": /^[+-]?(?:(?:\d+|[1-9]\d{0,2}([.'’\s])\d{3}(?:\1\d{3})*)(?:,\d+)?|,\d+)(?:e[+-]?\d+)?$/i,
 };
 
-/** Whether a cell that `Number` accepts is blank, padded or like `0x1F`, and so needs a closer look. */
-function isUnusual(cell: string): boolean {
-  return !(cell.charCodeAt(0) > 32) || (cell.charCodeAt(0) === 48 && cell.charCodeAt(1) > 57);
-}
+const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];
+
+/** These powers of ten are exact, so a whole number below 2^53 over one of them is rounded correctly. */
+const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /** Numbers in any country's spelling. Those that can be read in two ways wait until the table has settled which. */
 export class NumberReader implements CellReader {
@@ -34,10 +34,9 @@ export class NumberReader implements CellReader {
     this.values = new Float64Array(context.capacity);
   }
 
-  read(cell: string, row: number): void {
-    const value = Number(cell);
-    const isPlain = Number.isFinite(value) && !isUnusual(cell) && (this.mark === "." || !cell.includes("."));
-    this.values[row] = isPlain && !this.hasNumericMark ? value : this.parse(cell.trim(), row);
+  read(text: string, start: number, end: number, row: number): void {
+    const value = start === end || this.hasNumericMark ? Number.NaN : this.plain(text, start, end, row);
+    this.values[row] = Number.isNaN(value) && start < end ? this.parse(text.slice(start, end).trim(), row) : value;
   }
 
   /** `elsewhere` is the mark to go by if this column has shown none, and `usual` the last resort for points. */
@@ -50,6 +49,28 @@ export class NumberReader implements CellReader {
       for (const row of waiting) this.values[row] = Math.round(this.values[row] * 1000);
     }
     return this.values.subarray(0, rows);
+  }
+
+  /** The short way for digits with at most one mark, where that tells nothing new about the column; else NaN. */
+  private plain(text: string, start: number, end: number, row: number): number {
+    const first = text.charCodeAt(start) === MINUS ? start + 1 : start;
+    let digits = 0;
+    let markAt = -1;
+    for (let at = first; at < end; at++) {
+      const code = text.charCodeAt(at);
+      if (code >= ZERO && code <= ZERO + 9) digits = 10 * digits + (code - ZERO);
+      else if (markAt < 0 && (code === POINT || code === COMMA)) markAt = at;
+      else return Number.NaN;
+    }
+    const decimals = markAt < 0 ? 0 : end - markAt - 1;
+    if (first === end || markAt === end - 1 || end - first > POWERS.length) return Number.NaN;
+    const mark = markAt >= 0 && text.charCodeAt(markAt) === COMMA ? "," : ".";
+    if (markAt >= 0 && mark !== this.mark) {
+      if (decimals !== 3 || digits < 1000 || markAt - first > 3 || text.charCodeAt(first) === ZERO) return Number.NaN;
+      this.waiting[mark].push(row);
+    }
+    if (digits > Number.MAX_SAFE_INTEGER) return Number(text.slice(start, end));
+    return (first > start ? -digits : digits) / POWERS[decimals];
   }
 
   private parse(cell: string, row: number): number {

@@ -2,7 +2,7 @@ import { EvidenceError } from "@liftpgm/core";
 import type { Document } from "../documents/document";
 import { isMap, meaningOf, spellingOf } from "../documents/spelling";
 import { checkLimit, LIMITS } from "../limits";
-import type { Grid } from "./grid";
+import { type Grid, Row } from "./grid";
 
 function cellOf(value: unknown): string {
   if (value === undefined || meaningOf(value) === null) return "";
@@ -27,9 +27,15 @@ export function recordGrid(source: string, document: Document): Grid {
     capacity: records.length,
     usualDecimal: ".",
     forEachRow(visit) {
-      records.forEach((record, row) => {
-        const cells = names.map((name) => (Object.hasOwn(record, name) ? cellOf(record[name]) : ""));
-        visit(cells, lines[row]);
+      const row = new Row();
+      records.forEach((record, index) => {
+        row.length = 0;
+        row.line = lines[index];
+        for (const name of names) {
+          const cell = Object.hasOwn(record, name) ? cellOf(record[name]) : "";
+          row.add(cell, 0, cell.length);
+        }
+        visit(row);
       });
     },
   };

@@ -6,12 +6,13 @@ import {
   type EvidenceTable,
   type IgnoredColumn,
 } from "@liftpgm/core";
-import { missingTest, type TableContext, TextReader } from "./cells";
+import { missingTest, type TableContext } from "./cells";
 import { DateReader } from "./dates";
 import type { Grid } from "./grid";
 import type { HeaderNames, TableLayout } from "./header";
 import { NumberReader } from "./numbers";
 import { type RowScan, rowScan } from "./rows";
+import { TextReader } from "./texts";
 
 /** A table read from text. */
 export interface ReadTable extends EvidenceTable {
@@ -49,9 +50,12 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
     },
   };
   const used = specs.flatMap((spec, index) => (spec ? [{ spec, index, reader: readerOf(spec, context, layout) }] : []));
-  const rows = scan((cells, row, line) => {
+  const rows = scan(({ texts, starts, ends, line }, row) => {
     lines[row] = line;
-    for (let i = 0; i < used.length; i++) used[i].reader.read(cells[used[i].index], row);
+    for (let i = 0; i < used.length; i++) {
+      const { index, reader } = used[i];
+      reader.read(texts[index], starts[index], ends[index], row);
+    }
   });
   if (rows === 0) throw new EvidenceError("the table has a header, but no rows", { source });
 
@@ -60,7 +64,11 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
   const columns = used.map(({ spec, reader }) => [spec.name, reader.finish(rows, decimal, grid.usualDecimal)] as const);
   const readText = (index: number): CodedColumn => {
     const reader = new TextReader(context);
-    return reader.finish(scan((cells, row) => reader.read(cells[index] ?? "", row)));
+    const count = scan(({ texts, starts, ends, length }, row) => {
+      if (index < length) reader.read(texts[index], starts[index], ends[index], row);
+      else reader.read("", 0, 0, row);
+    });
+    return reader.finish(count);
   };
   const ignored = header.flatMap((name, index) =>
     specs[index] || names.isUnread(name) ? [] : [{ name, read: () => readText(index) }],

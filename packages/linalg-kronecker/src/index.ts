@@ -9,6 +9,8 @@ export { invertCholesky, invertLower, solveCholesky, solveLower, solveUpper } fr
 export { type Shapes, withScratch, workspace } from "./dense/workspace";
 export { CapacityError, LinalgError, ShapeError, SingularMatrixError } from "./errors";
 export { covarianceRoot, type Gaussian, type LinearEquation, linearGaussianJoint, sampleGaussian } from "./gaussian";
+export { KroneckerMatrix } from "./kronecker/kronecker";
+export type { KroneckerShape } from "./kronecker/shape";
 export { type Maximum, maximise } from "./maximise/maximise";
 export type { Derivatives, Evaluation, Problem } from "./maximise/problem";
 export { type Uncertainty, uncertainty } from "./maximise/uncertainty";

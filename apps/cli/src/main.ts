@@ -3,6 +3,8 @@ import { LiftpgmError } from "@liftpgm/core";
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
 import { addExplain } from "./commands/explain";
+import { addConvert } from "./commands/convert";
+import { addSchema } from "./commands/schema";
 import { addFit } from "./commands/fit";
 import { addQuery } from "./commands/query";
 import { addSample } from "./commands/sample";
@@ -32,7 +34,7 @@ const program = new Command("liftpgm")
       "query --help",
     ]),
   );
-for (const add of [addQuery, addFit, addExplain, addSample]) add(program);
+for (const add of [addQuery, addFit, addExplain, addSample, addConvert, addSchema]) add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof LiftpgmError) tell(error.message);

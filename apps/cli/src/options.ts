@@ -1,4 +1,5 @@
-import { extensionOf, type Job, openJob, readTerms } from "@liftpgm/io";
+import { LiftpgmError } from "@liftpgm/core";
+import { extensionOf, type Job, type ModelFormat, openJob, readTerms } from "@liftpgm/io";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { readFiles } from "./read";
 import { checkOutputs, tell } from "./write";
@@ -84,6 +85,14 @@ export const examplesText = (examples: readonly string[]): string =>
 export function formatOf({ json, csv, out = "" }: CommonOptions): "json" | "csv" | "text" {
   const named = json ? "json" : csv ? "csv" : extensionOf(out);
   return named === "json" || named === "csv" ? named : "text";
+}
+
+/** The format that a model file's name asks for, by default YAML. */
+export function modelFormatOf(path: string | undefined, formats: readonly ModelFormat[]): ModelFormat {
+  const extension = extensionOf(path ?? "");
+  const format = formats.find((name) => name === extension);
+  if (format || !["bif", "uai", "mln", "blog", "csv"].includes(extension)) return format ?? "yaml";
+  throw new LiftpgmError(`this command writes a model as ${formats.join(", ")}, not ${extension}`, { source: path });
 }
 
 /** Reads the files that the arguments name. Only with `mayReplaceModel` can `--out` be the model's own file. */

@@ -1,4 +1,5 @@
 export { type ReadEvidence, readEvidence } from "./evidence";
+export { convertModel, evidenceText, MODEL_FORMATS, type ModelFormat, writeModel } from "./jobs/convert";
 export { explainQuery } from "./jobs/explain";
 export { fitModel } from "./jobs/fit";
 export { type Job, type JobInput, openJob } from "./jobs/job";
@@ -13,6 +14,7 @@ export {
 } from "./jobs/query";
 export { sampleQuery } from "./jobs/sample";
 export { readTerms } from "./jobs/terms";
+export { modelJsonSchema } from "./json-schema";
 export { checkFileSize, LIMITS } from "./limits";
 export { type AnyModel, type LoadedModel, loadModel } from "./model";
 export { formatNumber, printable, tableText } from "./output/aligned";

@@ -13,7 +13,8 @@ import { settle } from "./documents/settle";
 import { isMap, spellingOf } from "./documents/spelling";
 import { offsetOfPath } from "./documents/yaml";
 import { ENGINES, type Engine } from "./kinds";
-import { positionOf, type TextFile } from "./text";
+import type { FormatName } from "./formats";
+import { extensionOf, positionOf, type TextFile } from "./text";
 
 /** The keys that io reads itself. Each engine's model type has the rest. */
 export interface AnyModel {
@@ -32,10 +33,15 @@ export interface LoadedModel {
   readonly evidence: readonly EvidencePart[];
 }
 
+const FOREIGN_FORMATS = ["bif", "uai", "mln", "blog"] as const;
+
+const foreignFormatOf = ({ name }: TextFile): FormatName | undefined =>
+  FOREIGN_FORMATS.find((format) => format === extensionOf(name));
+
 /** An error that has a path into the model gains the file's name, line and column. Any other is returned as it is. */
 export function locateError(error: unknown, file: TextFile): unknown {
   if (!(error instanceof LiftpgmError) || !error.place.path || error.place.source) return error;
-  const offset = offsetOfPath(file, error.place.path);
+  const offset = foreignFormatOf(file) ? undefined : offsetOfPath(file, error.place.path);
   const place = { ...error.place, source: file.name, ...(offset === undefined ? {} : positionOf(file.text, offset)) };
   return Object.assign(error, { place, message: new LiftpgmError(error.reason, place).message });
 }
@@ -57,14 +63,20 @@ function checkRenamedColumns({ model, columns }: CompiledModel<AnyModel>): void 
   throw new ModelError(unknownName("variable or domain", stray, names), { path: ["data", "columns", stray] });
 }
 
-/** Reads, checks and compiles a model file of any kind. */
+async function parseModel(file: TextFile): Promise<{ model: unknown; evidence?: EvidencePart }> {
+  const format = foreignFormatOf(file);
+  if (format) return (await import("./formats")).readFormat(format, file.text, file.name);
+  const { value } = parseDocument(file, ModelError);
+  return { model: settle(value, alternativesOf((await engineOf(value)).schema)) };
+}
+
+/** Reads, checks and compiles a model of any kind: BIF, UAI, MLN or BLOG by its extension, and else YAML or JSON. */
 export async function loadModel(file: TextFile): Promise<LoadedModel> {
   try {
-    const { value } = parseDocument(file, ModelError);
-    const { schema, compile } = await engineOf(value);
-    const compiled = compile(settle(value, alternativesOf(schema)) as never) as CompiledModel<AnyModel>;
+    const { model, evidence } = await parseModel(file);
+    const compiled = (await engineOf(model)).compile(model as never) as CompiledModel<AnyModel>;
     checkRenamedColumns(compiled);
-    return { file, compiled, evidence: [] };
+    return { file, compiled, evidence: evidence ? [evidence] : [] };
   } catch (error) {
     throw locateError(error, file);
   }

@@ -1,7 +1,7 @@
 import type { FitProgress } from "@liftpgm/core";
-import { dataJson, fitModel, fitTable, fitText, modelText, tableCsv } from "@liftpgm/io";
+import { dataJson, fitModel, fitTable, fitText, writeModel, tableCsv } from "@liftpgm/io";
 import type { Command } from "commander";
-import { addCommand, addOptions, type CommonOptions, openFiles, tellNotes, wholeOption } from "../options";
+import { addCommand, addOptions, type CommonOptions, modelFormatOf, openFiles, tellNotes, wholeOption } from "../options";
 import { tell, write } from "../write";
 
 interface FitCommandOptions extends CommonOptions {
@@ -31,9 +31,10 @@ async function withProgress<T>(work: (onProgress?: (progress: FitProgress) => vo
 
 async function fit(modelPath: string, options: FitCommandOptions): Promise<void> {
   const { reml, seed, maxIterations, out, json, csv } = options;
+  const format = modelFormatOf(out, ["yaml", "json"]);
   const { job } = await openFiles(modelPath, options, true);
   const result = await withProgress((onProgress) => fitModel(job, { reml, seed, maxIterations, onProgress }));
-  if (out !== undefined) await write(out, [await modelText(result.model, out)]);
+  if (out !== undefined) await write(out, [await writeModel(result.model, format)]);
   if (out !== "-")
     await write(undefined, json ? [dataJson(result)] : csv ? tableCsv(fitTable(result)) : fitText(result));
   tellNotes(job);

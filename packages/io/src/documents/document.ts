@@ -27,8 +27,8 @@ function checkExpansion(root: unknown, { name, text }: TextFile): void {
 export function parseDocument(file: TextFile, Fault: ErrorClass): Document {
   const text = file.text.replace(/^\uFEFF/, "");
   checkLimit(text.length, LIMITS.jsonCharacters, "characters of JSON or YAML", file.name);
-  const json = parseJson(text);
+  const json = parseJson(text, file.name);
   const value = json?.value ?? parseYaml(file, Fault);
-  checkExpansion(value, file);
-  return { value, recordLines: () => linesAt(text, json?.recordOffsets ?? itemOffsets(text)) };
+  if (!json) checkExpansion(value, file);
+  return { value, recordLines: () => linesAt(text, json?.itemOffsets ?? itemOffsets(text)) };
 }

@@ -1,14 +1,16 @@
+import { checkLimit, LIMITS } from "../limits";
 import { isMap, keepSpelling } from "./spelling";
 
-const [QUOTE, MINUS, POINT, ZERO, NINE, COLON, BACKSLASH, OPEN, CLOSE] = [34, 45, 46, 48, 57, 58, 92, 123, 125];
+const [QUOTE, MINUS, POINT, ZERO, NINE, COLON, BACKSLASH] = [34, 45, 46, 48, 57, 58, 92];
+const [OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = [91, 93, 123, 125];
 
 /** A double holds every whole number of this many digits. */
 const EXACT_DIGITS = 15;
 
 export interface Json {
   readonly value: unknown;
-  /** Where each outermost map begins. */
-  readonly recordOffsets: readonly number[];
+  /** Where each map or list inside the outermost one begins. */
+  readonly itemOffsets: readonly number[];
 }
 
 function endOfString(text: string, opening: number): number {
@@ -18,17 +20,19 @@ function endOfString(text: string, opening: number): number {
 }
 
 /** Counts the keys, finds the records, and keeps the spelling of numbers such as `1.10` and `1e3`. */
-function survey(text: string): { respelt: string; keys: number; recordOffsets: number[] } {
+function survey(text: string, source: string): { respelt: string; keys: number; itemOffsets: number[] } {
   const pieces: string[] = [];
-  const recordOffsets: number[] = [];
+  const itemOffsets: number[] = [];
   let [keys, depth, copied] = [0, 0, 0];
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) at = endOfString(text, at);
     else if (code === COLON) keys++;
-    else if (code === CLOSE) depth--;
-    else if (code === OPEN && depth++ === 0) recordOffsets.push(at);
-    else if (code === MINUS || (code >= ZERO && code <= NINE)) {
+    else if (code === CLOSE_MAP || code === CLOSE_LIST) depth--;
+    else if (code === OPEN_MAP || code === OPEN_LIST) {
+      checkLimit(++depth, LIMITS.nesting, "levels of nesting", source);
+      if (depth === 2) itemOffsets.push(at);
+    } else if (code === MINUS || (code >= ZERO && code <= NINE)) {
       const start = at;
       let hasPoint = false;
       let hasExponent = false;
@@ -47,7 +51,7 @@ function survey(text: string): { respelt: string; keys: number; recordOffsets: n
       copied = at + 1;
     }
   }
-  return { respelt: pieces.join("") + text.slice(copied), keys, recordOffsets };
+  return { respelt: pieces.join("") + text.slice(copied), keys, itemOffsets };
 }
 
 function countKeys(root: unknown): number {
@@ -62,12 +66,12 @@ function countKeys(root: unknown): number {
 }
 
 /** Many times faster than the YAML parser, to which it leaves, by returning undefined, any fault or repeated key. */
-export function parseJson(text: string): Json | undefined {
+export function parseJson(text: string, source: string): Json | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
-  const { respelt, keys, recordOffsets } = survey(text);
+  const { respelt, keys, itemOffsets } = survey(text, source);
   try {
     const value: unknown = JSON.parse(respelt);
-    return countKeys(value) === keys ? { value, recordOffsets } : undefined;
+    return countKeys(value) === keys ? { value, itemOffsets } : undefined;
   } catch {
     return undefined;
   }

@@ -1,6 +1,4 @@
 import { COLLECTION_STYLE, type Document, dump, type Node, visit } from "js-yaml";
-import { extensionOf } from "../text";
-import { dataJson } from "./json";
 
 const MOST_KEYS_ON_A_LINE = 6;
 
@@ -20,8 +18,7 @@ function layOut(documents: Document[]): void {
   });
 }
 
-/** A model as a file called `name` holds it: JSON for `.json`, and otherwise YAML. */
-export function modelText(model: object, name = ""): string {
-  if (extensionOf(name) === "json") return dataJson(model);
+/** A model, or other plain data, as YAML. */
+export function modelText(model: object): string {
   return dump(model, { noRefs: true, skipInvalid: true, lineWidth: -1, quoteStyle: "double", transform: layOut });
 }

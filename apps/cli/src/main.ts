@@ -2,12 +2,12 @@
 import { LiftpgmError } from "@liftpgm/core";
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
-import { addExplain } from "./commands/explain";
 import { addConvert } from "./commands/convert";
-import { addSchema } from "./commands/schema";
+import { addExplain } from "./commands/explain";
 import { addFit } from "./commands/fit";
 import { addQuery } from "./commands/query";
 import { addSample } from "./commands/sample";
+import { addSchema } from "./commands/schema";
 import { examplesText } from "./options";
 import { tell } from "./write";
 

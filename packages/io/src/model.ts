@@ -12,8 +12,8 @@ import { parseDocument } from "./documents/document";
 import { settle } from "./documents/settle";
 import { isMap, spellingOf } from "./documents/spelling";
 import { offsetOfPath } from "./documents/yaml";
-import { ENGINES, type Engine } from "./kinds";
 import type { FormatName } from "./formats";
+import { ENGINES, type Engine } from "./kinds";
 import { extensionOf, positionOf, type TextFile } from "./text";
 
 /** The keys that io reads itself. Each engine's model type has the rest. */

@@ -1,7 +1,15 @@
 import type { FitProgress } from "@liftpgm/core";
-import { dataJson, fitModel, fitTable, fitText, writeModel, tableCsv } from "@liftpgm/io";
+import { dataJson, fitModel, fitTable, fitText, tableCsv, writeModel } from "@liftpgm/io";
 import type { Command } from "commander";
-import { addCommand, addOptions, type CommonOptions, modelFormatOf, openFiles, tellNotes, wholeOption } from "../options";
+import {
+  addCommand,
+  addOptions,
+  type CommonOptions,
+  modelFormatOf,
+  openFiles,
+  tellNotes,
+  wholeOption,
+} from "../options";
 import { tell, write } from "../write";
 
 interface FitCommandOptions extends CommonOptions {

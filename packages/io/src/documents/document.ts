@@ -24,9 +24,18 @@ function checkExpansion(root: unknown, { name, text }: TextFile): void {
   visit([root], 0);
 }
 
-export function parseDocument(file: TextFile, Fault: ErrorClass): Document {
-  const text = file.text.replace(/^\uFEFF/, "");
-  checkLimit(text.length, LIMITS.jsonCharacters, "characters of JSON or YAML", file.name);
+/** Text copied from a web page has no-break spaces, which YAML doesn't take for layout. */
+function withPlainLayout({ name, text }: TextFile): TextFile {
+  const plain = text.includes("\u00A0")
+    ? text.replace(/(?:^|[:,-])[ \u00A0]+/gm, (gap) => gap.replaceAll("\u00A0", " "))
+    : text;
+  return { name, text: plain.replace(/^\uFEFF/, "") };
+}
+
+export function parseDocument(given: TextFile, Fault: ErrorClass): Document {
+  checkLimit(given.text.length, LIMITS.jsonCharacters, "characters of JSON or YAML", given.name);
+  const file = withPlainLayout(given);
+  const { text } = file;
   const json = parseJson(text, file.name);
   const value = json?.value ?? parseYaml(file, Fault);
   if (!json) checkExpansion(value, file);

@@ -1,4 +1,4 @@
-import { label, schemasBelow } from "@liftpgm/core";
+import { label, numberOf, schemasBelow } from "@liftpgm/core";
 import type { GenericSchema } from "valibot";
 import { hasSpelling, isMap, meaningOf, spellingOf } from "./spelling";
 
@@ -7,7 +7,10 @@ function settleScalar(value: unknown, schemas: readonly GenericSchema[]): unknow
   if (schemas.includes(label)) return hasSpelling(value) ? spellingOf(value) : value;
   const meaning = meaningOf(value);
   const takes = (type: string): boolean => schemas.some((schema) => schema.type === type);
-  return takes("string") && !takes(typeof meaning) ? spellingOf(value) : meaning;
+  if (takes("string")) return takes(typeof meaning) ? meaning : spellingOf(value);
+  // Some programs quote every value.
+  const quoted = typeof meaning === "string" ? numberOf(meaning) : Number.NaN;
+  return Number.isNaN(quoted) ? meaning : quoted;
 }
 
 /** Plain data, in which a scalar is text as typed where `schemas` want a name, and otherwise what it means. */

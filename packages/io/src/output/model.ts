@@ -1,20 +1,19 @@
 import { COLLECTION_STYLE, type Document, dump, type Node, visit } from "js-yaml";
 
-const MOST_KEYS_ON_A_LINE = 6;
+const MOST_VALUES_ON_A_LINE = 9;
 
-function fitsOnALine(node: Node): boolean {
-  if (node.kind === "sequence") return node.items.every(({ kind }) => kind === "scalar");
-  if (node.kind !== "mapping") return true;
-  const isShort = (value: Node): boolean =>
-    (value.kind !== "sequence" || value.items.length < 10) && fitsOnALine(value);
-  return node.items.length <= MOST_KEYS_ON_A_LINE && node.items.every(({ value }) => isShort(value));
+function countValues(node: Node): number {
+  const children =
+    node.kind === "sequence" ? node.items : node.kind === "mapping" ? node.items.map(({ value }) => value) : [];
+  return children.reduce((count, child) => count + countValues(child), 0) || 1;
 }
 
 /** Lays a model out as people do: a variable or a row of numbers to a line. */
 function layOut(documents: Document[]): void {
   visit(documents, (node, { depth }) => {
-    const isInline = node.kind === "sequence" || (node.kind === "mapping" && depth > 1);
-    if (isInline && fitsOnALine(node)) node.style = COLLECTION_STYLE.FLOW;
+    if (node.kind !== "sequence" && node.kind !== "mapping") return;
+    const isRow = node.kind === "sequence" && node.items.every(({ kind }) => kind === "scalar");
+    if (isRow || (depth > 1 && countValues(node) <= MOST_VALUES_ON_A_LINE)) node.style = COLLECTION_STYLE.FLOW;
   });
 }
 

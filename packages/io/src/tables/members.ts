@@ -6,8 +6,23 @@ import type { ReadTable } from "./table";
 const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|average|gesamt|summe|totaal|totale):?$/i;
 const WHOLE_WITH_POINT = /^(-?\d+)[.,]0+$/;
 
+function totalsReason(column: string, cell: string, howToKeep: string): string {
+  const skip = `data: { skip: { ${quote(column)}: [${quote(cell)}] } }`;
+  return `${quote(cell)} looks like a totals row; to leave it out, add ${skip} to the model, and to keep it, ${howToKeep}`;
+}
+
+/** Refuses a last row that is called Total in a column that the model doesn't read. */
+function checkLastRow({ source, lines, ignored: [column], lastIgnoredCell }: ReadTable): void {
+  if (!TOTAL.test(lastIgnoredCell)) return;
+  const { codes } = column.read();
+  if (codes.indexOf(codes[codes.length - 1]) < codes.length - 1) return;
+  const reason = totalsReason(column.name, lastIgnoredCell, "name that column in data.ignore");
+  throw new EvidenceError(reason, { source, line: lines[lines.length - 1] });
+}
+
 /** Refuses what would silently become a member of its own: a totals row, and `1.0` beside `1`. */
 export function checkMembers(tables: readonly ReadTable[], { columns }: TableLayout): void {
+  tables.forEach(checkLastRow);
   for (const { name, role, type, labels } of columns) {
     if (role !== "argument" || type !== "text" || labels) continue;
     const found = tables.flatMap((table) =>
@@ -20,8 +35,7 @@ export function checkMembers(tables: readonly ReadTable[], { columns }: TableLay
           throw new EvidenceError(reason, { source: table.source, line: table.lines[codes.indexOf(code)] });
         };
         if (TOTAL.test(member)) {
-          const skip = `to leave it out, add data: { skip: { ${name}: [${quote(member)}] } } to the model`;
-          refuse(`${quote(member)} looks like a totals row; ${skip}, and to keep it, list the members of ${name}`);
+          refuse(totalsReason(name, member, `list the members of ${name}`));
         }
         const whole = WHOLE_WITH_POINT.exec(member)?.[1];
         if (whole === undefined) return;

@@ -17,6 +17,13 @@ const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];
 /** These powers of ten are exact, so a whole number below 2^53 over one of them is rounded correctly. */
 const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
+/** Undoes full-width digits, the typographic minus, and the accountant's `(12)` and `12-`. */
+function plainSigns(cell: string): string {
+  if (!/[^\d.,]/.test(cell)) return cell;
+  const text = cell.replace(/[\uFF0B-\uFF19]/g, (wide) => wide.normalize("NFKC")).replaceAll("−", "-");
+  return text.replace(/^\((.+)\)$|^(.+)-$/, "-$1$2");
+}
+
 /** Numbers in any country's spelling. Those that can be read in two ways wait until the table has settled which. */
 export class NumberReader implements CellReader {
   /** The decimal mark that this column's cells have shown. */
@@ -75,7 +82,7 @@ export class NumberReader implements CellReader {
 
   private parse(cell: string, row: number): number {
     if (this.context.isMissing(cell)) return Number.NaN;
-    const text = cell.replace("−", "-");
+    const text = plainSigns(cell);
     const ambiguous = AMBIGUOUS.exec(text)?.[1] as DecimalMark | undefined;
     if (ambiguous) {
       this.waiting[ambiguous].push(row);

@@ -7,7 +7,10 @@ import type { HeaderNames, TableLayout } from "./header";
 export type RowScan = (visit: (row: Row, index: number) => void) => number;
 
 function widthError({ source, header }: Grid, row: Row): EvidenceError {
-  const advice = row.length > header.length ? "put a cell that holds the separator in quotes" : "keep every separator";
+  const advice =
+    row.length > header.length
+      ? "put a cell that holds the separator in quotes"
+      : "give it every separator, or remove it if it is a note";
   const counts = `${row.length} ${row.length === 1 ? "cell" : "cells"}, but the header has ${header.length}`;
   return new EvidenceError(`the row that begins ${quote(row.cell(0))} has ${counts}; ${advice}`, {
     source,

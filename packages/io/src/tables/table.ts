@@ -8,7 +8,7 @@ import {
 } from "@liftpgm/core";
 import { missingTest, type TableContext } from "./cells";
 import { DateReader } from "./dates";
-import type { Grid } from "./grid";
+import { type Grid, Row } from "./grid";
 import type { HeaderNames, TableLayout } from "./header";
 import { NumberReader } from "./numbers";
 import { type RowScan, rowScan } from "./rows";
@@ -21,6 +21,8 @@ export interface ReadTable extends EvidenceTable {
   readonly lines: Int32Array;
   /** The columns that the model has no use for, except those in its `data.ignore`. */
   readonly ignored: readonly IgnoredColumn[];
+  /** The last row's cell in the first of them, where a totals row has its label. */
+  readonly lastIgnoredCell: string;
   /** The file's own headers and cells. */
   readonly header: readonly string[];
   readonly scan: RowScan;
@@ -50,8 +52,13 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
     },
   };
   const used = specs.flatMap((spec, index) => (spec ? [{ spec, index, reader: readerOf(spec, context, layout) }] : []));
-  const rows = scan(({ texts, starts, ends, line }, row) => {
+  const unused = header.flatMap((name, index) => (specs[index] || names.isUnread(name) ? [] : index));
+  const [firstUnused = header.length] = unused;
+  const last = new Row();
+  const rows = scan(({ texts, starts, ends, length, line }, row) => {
     lines[row] = line;
+    last.length = 0;
+    if (firstUnused < length) last.add(texts[firstUnused], starts[firstUnused], ends[firstUnused]);
     for (let i = 0; i < used.length; i++) {
       const { index, reader } = used[i];
       reader.read(texts[index], starts[index], ends[index], row);
@@ -70,9 +77,16 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
     });
     return reader.finish(count);
   };
-  const ignored = header.flatMap((name, index) =>
-    specs[index] || names.isUnread(name) ? [] : [{ name, read: () => readText(index) }],
-  );
+  const ignored = unused.map((index) => ({ name: header[index], read: () => readText(index) }));
   const positions = used.map(({ index }) => index);
-  return { columns, source, lines: lines.subarray(0, rows), ignored, header, scan, positions };
+  return {
+    columns,
+    source,
+    lines: lines.subarray(0, rows),
+    ignored,
+    lastIgnoredCell: last.cell(0),
+    header,
+    scan,
+    positions,
+  };
 }

@@ -20,16 +20,20 @@ function patternOf(size, cliques) {
   return { size, rows: Int32Array.from(rows), columns: Int32Array.from(columns) };
 }
 
-/** Random values with a dominant diagonal, and the same matrix written out. */
+/** Random values with a dominant diagonal. */
 function valuesFor({ size, rows, columns }, random) {
   const values = Float64Array.from(rows, (row, k) => (row === columns[k] ? 0.1 : random() - 0.5));
   for (let k = size; k < values.length; k++) for (const i of [rows[k], columns[k]]) values[i] += Math.abs(values[k]);
+  return values;
+}
+
+function writtenOut({ size, rows, columns }, values) {
   const matrix = Matrix.zeros(size, size);
   values.forEach((value, k) => {
     matrix.set(rows[k], columns[k], matrix.get(rows[k], columns[k]) + value);
     matrix.set(columns[k], rows[k], matrix.get(rows[k], columns[k]));
   });
-  return { values, matrix };
+  return matrix;
 }
 
 const grid = (side) =>
@@ -59,9 +63,10 @@ test.each(Object.keys(SHAPES))("%s: solve, determinant, inverse and draws match 
       const pattern = patternOf(size, SHAPES[shape](size, pick));
       const analysis = analyseSparse(pattern);
       sparseRows += size - analysis.tail;
-      const factor = analysis.factor(valuesFor(pattern, random).values);
+      const factor = analysis.factor(valuesFor(pattern, random));
       factor.selectedInverse();
-      const { values, matrix } = valuesFor(pattern, random);
+      const values = valuesFor(pattern, random);
+      const matrix = writtenOut(pattern, values);
       factor.refactor(values);
 
       const slow = new CholeskyDecomposition(matrix);
@@ -95,6 +100,35 @@ test.each(Object.keys(SHAPES))("%s: solve, determinant, inverse and draws match 
     { numRuns: 25 },
   );
   expect(sparseRows).toBeGreaterThan(500);
+});
+
+test.each(Object.keys(SHAPES))("%s: a matrix large enough for rounds of elimination solves its equations", (shape) => {
+  fc.assert(
+    fc.property(fc.nat(), (seed) => {
+      const random = uniforms(seed);
+      const pick = (count) => Math.floor(random() * count);
+      const size = 2000 + pick(2000);
+      const pattern = patternOf(size, SHAPES[shape](size, pick));
+      const { rows, columns } = pattern;
+      const values = valuesFor(pattern, random);
+      const factor = analyseSparse(pattern).factor(values);
+      const { diagonal, entries } = factor.selectedInverse();
+      const j = pick(size);
+      const unit = new Float64Array(size).with(j, 1);
+      const column = unit.slice();
+      factor.solve(column);
+      const rebuilt = new Float64Array(size);
+      let trace = 0;
+      values.forEach((value, k) => {
+        rebuilt[rows[k]] += value * column[columns[k]];
+        if (k >= size) rebuilt[columns[k]] += value * column[rows[k]];
+        trace += (k < size ? 1 : 2) * value * entries[k];
+      });
+      expectClose(rebuilt, unit);
+      expectClose([diagonal[j], trace / size], [column[j], 1]);
+    }),
+    { numRuns: 5 },
+  );
 });
 
 test("rows without a pivot are named, and count as absent", () => {

@@ -1,4 +1,4 @@
-import type { Elimination } from "./ordering";
+import type { Elimination } from "./groups";
 
 /** A narrower group is quicker as single columns than as a panel on the kernel. */
 const LEAST_PANEL: number = 6;
@@ -27,7 +27,7 @@ export class Layout {
   /** The most values below any panel of several columns. */
   largestWide: number = 0;
 
-  constructor(size: number, { rounds, tail }: Elimination) {
+  constructor(size: number, { stages, tail }: Elimination) {
     this.order = new Int32Array(size);
     this.position = new Int32Array(size);
     this.panelOf = new Int32Array(size);
@@ -35,14 +35,14 @@ export class Layout {
     this.offsets = new Float64Array(size + 1);
     this.belowStart = new Int32Array(size);
     this.belowEnd = new Int32Array(size);
-    this.rows = new Int32Array(rounds.reduce((sum, { rows }) => sum + rows.length, 0));
+    this.rows = new Int32Array(stages.reduce((sum, { rows }) => sum + rows.length, 0));
     let at = 0;
-    for (const { widths, heights, rows } of rounds) {
+    for (const { widths, heights, rows } of stages) {
       this.rows.set(rows, at);
       for (let g = 0; g < widths.length; at += heights[g++]) this.addGroup(at, widths[g], heights[g]);
     }
     if (tail.length > 0) this.addPanel(tail, 0, tail.length, at, at);
-    this.renumberRows(rounds);
+    this.renumberRows(stages);
   }
 
   get entries(): number {
@@ -74,11 +74,11 @@ export class Layout {
     this.largestWide = Math.max(this.largestWide, width * below);
   }
 
-  private renumberRows(rounds: Elimination["rounds"]): void {
+  private renumberRows(stages: Elimination["stages"]): void {
     const { rows, position } = this;
     for (let p = 0; p < rows.length; p++) rows[p] = position[rows[p]];
     let at = 0;
-    for (const { widths, heights } of rounds) {
+    for (const { widths, heights } of stages) {
       for (let g = 0; g < heights.length; at += heights[g++]) sortRange(rows, at + widths[g], at + heights[g]);
     }
   }

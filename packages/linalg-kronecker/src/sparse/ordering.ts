@@ -1,146 +1,23 @@
-import { afterElimination, FOLLOWS, type Graph, LEADS, STAYS } from "./graph";
+import type { Graph } from "./graph";
+import type { Elimination, Groups } from "./groups";
+import { eliminateOnBits, suitsBits } from "./order-by-bits";
+import { eliminateRound } from "./order-by-rounds";
 
-/**
- * Groups of rows in the order of their elimination. Group g lists its `widths[g]` own rows in `rows`, followed by
- * the later rows that they are joined to, `heights[g]` in all. The rows that are in no group form the dense tail.
- */
-export interface Round {
-  readonly widths: Int32Array;
-  readonly heights: Int32Array;
-  readonly rows: Int32Array;
-}
-
-export interface Elimination {
-  readonly rounds: readonly Round[];
-  readonly tail: Int32Array;
-}
-
-/** The tile kernel does about this many operations in the time of one on scattered entries. */
-const SCATTER_COST: number = 12;
-/** Neighbours that one round may add, which bounds its memory. */
-const ROUND_GROWTH: number = 3e7;
 /** A graph that has gained this many neighbours, and hardly shrinks any more, is taken to be dense. */
 const HOPELESS_GROWTH: number = 2e7;
 
-/**
- * Minimum degree in rounds. A round eliminates many nodes of low degree, no two of them adjacent, and rebuilds the
- * graph once. Its time is linear in the graph and the fill, so rows that touch everything need no special care.
- */
+/** A minimum-degree order: in rounds on lists of neighbours while the graph is large and sparse, then on bits. */
 export function eliminate(start: Graph): Elimination {
-  const rounds: Round[] = [];
+  const stages: Groups[] = [];
   let graph = start;
-  for (;;) {
-    const size = graph.labels.length;
-    const selection = new Selection(graph);
-    const round = selection.choose();
-    if (round.widths.length === 0) break;
-    rounds.push(round);
-    graph = afterElimination(graph, selection.roles, selection.growth);
-    if (graph.neighbours.length > start.neighbours.length + HOPELESS_GROWTH && graph.labels.length > 0.95 * size) break;
+  while (!suitsBits(graph)) {
+    const { groups, rest } = eliminateRound(graph);
+    stages.push(groups);
+    const stalled = rest.labels.length > 0.95 * graph.labels.length;
+    const hopeless = stalled && rest.neighbours.length > start.neighbours.length + HOPELESS_GROWTH;
+    if (hopeless || groups.widths.length === 0) return { stages, tail: rest.labels };
+    graph = rest;
   }
-  return { rounds, tail: graph.labels };
-}
-
-/** Chooses the nodes of one round. */
-class Selection {
-  readonly roles: Uint8Array;
-  growth: number = 0;
-  private remaining: number;
-  private readonly degrees: Int32Array;
-  /** Upper bounds on the degrees once the nodes chosen so far are gone. */
-  private readonly bounds: Float64Array;
-  private readonly blocked: Uint8Array;
-  /** `near[u]` is v + 1 while v is considered and u is v or its neighbour. */
-  private readonly near: Int32Array;
-
-  constructor(private readonly graph: Graph) {
-    const size = graph.labels.length;
-    this.remaining = size;
-    this.roles = new Uint8Array(size);
-    this.blocked = new Uint8Array(size);
-    this.near = new Int32Array(size);
-    this.degrees = new Int32Array(size);
-    for (let v = 0; v < size; v++) this.degrees[v] = graph.starts[v + 1] - graph.starts[v];
-    this.bounds = new Float64Array(this.degrees);
-  }
-
-  choose(): Round {
-    const { degrees, graph } = this;
-    const candidates = ascending(degrees);
-    const size = candidates.length;
-    // A quantile, not the minimum: the ends of a long band would otherwise be peeled off one round at a time.
-    const highest = 2 * degrees[candidates[Math.floor(size / 20)]] + 8;
-    const widths = new Int32Array(size);
-    const heights = new Int32Array(size);
-    const rows = new Int32Array(graph.neighbours.length + size);
-    let groups = 0;
-    let used = 0;
-    for (let k = 0; k < size && degrees[candidates[k]] <= highest && this.growth < ROUND_GROWTH; k++) {
-      const v = candidates[k];
-      if (this.blocked[v] || !this.isLocalMinimum(v)) continue;
-      const width = this.gather(v, rows, used);
-      if (!this.beatsDense(width, degrees[v] + 1 - width)) continue;
-      this.take(v, width, rows, used);
-      widths[groups] = width;
-      heights[groups++] = degrees[v] + 1;
-      used += degrees[v] + 1;
-    }
-    return { widths: widths.slice(0, groups), heights: heights.slice(0, groups), rows: rows.slice(0, used) };
-  }
-
-  private isLocalMinimum(v: number): boolean {
-    const { starts, neighbours } = this.graph;
-    for (let p = starts[v]; p < starts[v + 1]; p++) if (this.bounds[neighbours[p]] < this.degrees[v]) return false;
-    return true;
-  }
-
-  /** Lists v and its followers from `at` on, then its other neighbours, and returns the size of the group. */
-  private gather(v: number, rows: Int32Array, at: number): number {
-    const { starts, neighbours } = this.graph;
-    const { near, blocked, degrees } = this;
-    near[v] = v + 1;
-    for (let p = starts[v]; p < starts[v + 1]; p++) near[neighbours[p]] = v + 1;
-    let front = at;
-    let back = at + degrees[v];
-    rows[front++] = v;
-    for (let p = starts[v]; p < starts[v + 1]; p++) {
-      const u = neighbours[p];
-      let follows = !blocked[u] && degrees[u] <= degrees[v];
-      for (let q = starts[u]; follows && q < starts[u + 1]; q++) follows = near[neighbours[q]] === v + 1;
-      rows[follows ? front++ : back--] = u;
-    }
-    for (let p = at; p < front; p++) blocked[rows[p]] = 1;
-    return front - at;
-  }
-
-  /** Whether eliminating a group by itself is quicker than leaving it to the dense tail. */
-  private beatsDense(width: number, below: number): boolean {
-    const cube = (n: number): number => (n * n * n) / 3;
-    const apart = cube(width + below) - cube(below) + SCATTER_COST * (below * below + 10);
-    return apart < cube(this.remaining) - cube(this.remaining - width);
-  }
-
-  /** Eliminates the group that `gather` listed, and turns the list into rows of the matrix. */
-  private take(v: number, width: number, rows: Int32Array, at: number): void {
-    const below = this.degrees[v] + 1 - width;
-    for (let k = 0; k < width + below; k++) {
-      const u = rows[at + k];
-      this.roles[u] = k === 0 ? LEADS : k < width ? FOLLOWS : STAYS;
-      this.blocked[u] = 1;
-      this.bounds[u] += below - 1 - width;
-      rows[at + k] = this.graph.labels[u];
-    }
-    this.remaining -= width;
-    this.growth += below * (below - 1);
-  }
-}
-
-/** The indices of `keys`, each of which is below their number, by ascending key. */
-function ascending(keys: Int32Array): Int32Array {
-  const next = new Int32Array(keys.length + 1);
-  for (let i = 0; i < keys.length; i++) next[keys[i] + 1]++;
-  for (let key = 0; key < keys.length; key++) next[key + 1] += next[key];
-  const order = new Int32Array(keys.length);
-  for (let i = 0; i < keys.length; i++) order[next[keys[i]]++] = i;
-  return order;
+  const { groups, tail } = eliminateOnBits(graph);
+  return { stages: [...stages, groups], tail };
 }

@@ -1,0 +1,83 @@
+import { groupRows, pick, TupleIndex } from "@liftpgm/core";
+
+/** Tuples of members or of cells: a column per domain. Without domains there is at most one tuple. */
+export interface Tuples {
+  readonly count: number;
+  readonly columns: readonly Int32Array[];
+}
+
+export function pickTuples({ columns }: Pick<Tuples, "columns">, rows: Int32Array): Tuples {
+  return { count: rows.length, columns: columns.map((column) => pick(column, rows)) };
+}
+
+export const tupleAt = ({ columns }: Tuples, row: number): number[] => columns.map((column) => column[row]);
+
+/** The numbers below `count` that pass, in order. */
+export function indicesWhere(count: number, keep: (index: number) => boolean): Int32Array {
+  const kept = new Int32Array(count);
+  let length = 0;
+  for (let index = 0; index < count; index++) if (keep(index)) kept[length++] = index;
+  return length === count ? kept : kept.slice(0, length);
+}
+
+/** Each row's group, numbered in order of first appearance, and each group's first row. */
+export function distinctTuples(
+  { columns, count }: Tuples,
+  sizes: readonly number[],
+): { readonly ids: Int32Array; readonly firstRows: Int32Array } {
+  const { ids, count: groups } = groupRows(columns, sizes, count);
+  const firstRows = new Int32Array(groups);
+  for (let row = 0, seen = 0; seen < groups; row++) if (ids[row] === seen) firstRows[seen++] = row;
+  return { ids, firstRows };
+}
+
+/** The positions of `keys`, sorted by key. */
+export class Buckets {
+  readonly starts: Int32Array;
+  readonly items: Int32Array;
+
+  constructor(keys: Int32Array, count: number) {
+    const starts = new Int32Array(count + 2);
+    const items = new Int32Array(keys.length);
+    for (let i = 0; i < keys.length; i++) starts[keys[i] + 2]++;
+    for (let key = 0; key < count; key++) starts[key + 2] += starts[key + 1];
+    for (let i = 0; i < keys.length; i++) items[starts[keys[i] + 1]++] = i;
+    this.starts = starts;
+    this.items = items;
+  }
+
+  of(key: number): Int32Array {
+    return this.items.subarray(this.starts[key], this.starts[key + 1]);
+  }
+}
+
+/** Distinct tuples that can be searched. */
+export class TupleSet implements Tuples {
+  readonly count: number;
+  readonly columns: readonly Int32Array[];
+  private index?: TupleIndex;
+
+  constructor({ count, columns }: Tuples) {
+    this.count = count;
+    this.columns = columns;
+  }
+
+  /** The row of each wanted tuple, or -1. Tuples that come in this set's order need no search. */
+  findAll(wanted: Tuples): Int32Array {
+    const { count, columns } = this;
+    const rows = new Int32Array(wanted.count);
+    if (count === 0) return rows.fill(-1);
+    const tuple = new Int32Array(columns.length);
+    for (let i = 0, guess = 0; i < rows.length; i++) {
+      let same = true;
+      for (let a = 0; a < tuple.length; a++) {
+        tuple[a] = wanted.columns[a][i];
+        same &&= tuple[a] === columns[a][guess];
+      }
+      if (!same) this.index ??= new TupleIndex(columns, count);
+      rows[i] = same ? guess : (this.index as TupleIndex).find(tuple);
+      if (rows[i] >= 0 && rows[i] + 1 < count) guess = rows[i] + 1;
+    }
+    return rows;
+  }
+}

@@ -19,6 +19,7 @@ export const ZERO = 0;
 /** A model's numbers. Everything else refers to them by slot, so that a fit changes only one array of values. */
 export class Parameters {
   readonly all: Parameter[] = [];
+  private carriers?: Float64Array;
 
   constructor() {
     this.add(0, "linear", []);
@@ -37,6 +38,12 @@ export class Parameters {
   /** By slot, with the starting value of each free number. */
   values(): Float64Array {
     return Float64Array.from(this.all, ({ start }) => start);
+  }
+
+  /** By slot: 0 for a centred weight, else 1. */
+  get carriesMean(): Float64Array {
+    this.carriers ??= Float64Array.from(this.all, ({ role }) => Number(role !== "centred"));
+    return this.carriers;
   }
 
   isAlwaysZero(slot: number): boolean {

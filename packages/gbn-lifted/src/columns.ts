@@ -81,3 +81,15 @@ export class TupleSet implements Tuples {
     return rows;
   }
 }
+
+/** The place of `value` in an ascending array, or -1. */
+export function placeIn(sorted: Int32Array, value: number): number {
+  let [low, high] = [0, Math.min(sorted.length - 1, value)];
+  if (sorted[high] === value) return high;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === value ? low : -1;
+}

@@ -1,6 +1,7 @@
+import type { Tuples } from "../columns";
 import { lastSeatWeight } from "./cells";
 import type { Projections } from "./projection";
-import type { Stratum } from "./strata";
+import type { Contrast, Stratum } from "./strata";
 
 /** Independent sets of data for one stratum's network. */
 export interface DataSets {
@@ -70,4 +71,14 @@ export class Copies implements DataSets {
       for (const column of columns) column[i] *= root;
     }
   }
+}
+
+/** The copy that belongs to each tuple of members of the contrast's domains. */
+export function copiesOf({ axes, cells }: Contrast, { count, columns }: Tuples): Int32Array {
+  const copies = new Int32Array(count);
+  axes.forEach(({ seats, seatOf }, a) => {
+    const [members, size, last] = [columns[a], seats[cells[a]], seatOf.length - 1];
+    for (let i = 0; i < count; i++) copies[i] = copies[i] * size + seatOf[Math.min(members[i], last)];
+  });
+  return copies;
 }

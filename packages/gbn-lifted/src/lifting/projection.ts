@@ -47,8 +47,9 @@ function project(lifting: Lifting, variable: Variable, domains: readonly string[
     if (root > 1) for (let i = start; i < end; i++) values[i] /= root;
     for (let k = 0, stride = end - start; k < kept.length; k++) {
       const [axis, cell] = [axes[kept[k]], columns[kept[k]][block]];
-      stride /= axis.seats[cell];
-      centre(values, start, end, stride, axis, cell);
+      const extent = axis.seats[cell];
+      stride /= extent;
+      subtractShare(values, { start, end, stride, extent }, axis.sizes[cell], lastSeatWeight(axis, cell));
     }
   }
   return { offsets, values };
@@ -94,17 +95,24 @@ function appendSeats(places: Int32Array, length: number, axis: DomainCells, memb
   }
 }
 
-/** Subtracts the mean over a cell's seats, which lie `stride` apart. */
-function centre(values: Float64Array, start: number, end: number, stride: number, axis: DomainCells, cell: number): void {
-  const span = stride * axis.seats[cell];
-  const extraWeight = lastSeatWeight(axis, cell) - 1;
-  const size = axis.sizes[cell];
+/** The lines along one axis of the grid that lies between `start` and `end`. */
+interface Lines {
+  readonly start: number;
+  readonly end: number;
+  readonly stride: number;
+  readonly extent: number;
+}
+
+/** From each value subtracts the sum of its line over `divisor`. A line's last value counts `lastWeight` times. */
+export function subtractShare(values: Float64Array, lines: Lines, divisor: number, lastWeight = 1): void {
+  const { start, end, stride, extent } = lines;
+  const span = stride * extent;
   for (let outer = start; outer < end; outer += span) {
     for (let first = outer; first < outer + stride; first++) {
-      let sum = extraWeight * values[first + span - stride];
+      let sum = (lastWeight - 1) * values[first + span - stride];
       for (let i = first; i < first + span; i += stride) sum += values[i];
-      const mean = sum / size;
-      for (let i = first; i < first + span; i += stride) values[i] -= mean;
+      const share = sum / divisor;
+      for (let i = first; i < first + span; i += stride) values[i] -= share;
     }
   }
 }

@@ -110,3 +110,14 @@ export function addRow(matrix: LoadingMatrix, node: number, factor: number, vect
   const { starts, columns, entries } = matrix;
   for (let i = starts[node]; i < starts[node + 1]; i++) vector[columns[i]] += factor * entries[i];
 }
+
+/** The columns that have a number in `renumbering`, under that number. */
+export function selectColumns({ starts, columns, entries }: LoadingMatrix, renumbering: Int32Array): LoadingMatrix {
+  const kept = indicesWhere(columns.length, (i) => renumbering[columns[i]] >= 0);
+  let next = 0;
+  const keptStarts = starts.map((start) => {
+    while (next < kept.length && kept[next] < start) next++;
+    return next;
+  });
+  return { starts: keptStarts, columns: pick(renumbering, pick(columns, kept)), entries: pick(entries, kept) };
+}

@@ -39,6 +39,7 @@ export function gaussianNetwork(model: GaussianNetworkModel): GaussianNetwork {
 }
 
 const DENSE_BUDGET = 2e7;
+const DENSE_BUDGET_IN_A_FIT = 3e5;
 const COST_PER_ANSWER = 50;
 
 export class CompiledNetwork implements GaussianNetwork {
@@ -80,11 +81,11 @@ export class CompiledNetwork implements GaussianNetwork {
 
   async fit(evidence: Evidence, options: FitOptions = {}): Promise<FitResult<GaussianNetworkModel>> {
     const population = this.#read(evidence, { set: options.set });
-    return fitNetwork(this.model, population, options, this.#route);
+    return fitNetwork(this.model, population, options, this.#strategy(options, DENSE_BUDGET_IN_A_FIT));
   }
 
-  #strategy({ maxCost = DEFAULT_MAX_COST }: ConditionOptions): Strategy {
-    return { maxCost, denseBudget: DENSE_BUDGET, ...this.#route };
+  #strategy({ maxCost = DEFAULT_MAX_COST }: ConditionOptions, denseBudget = DENSE_BUDGET): Strategy {
+    return { maxCost, denseBudget, ...this.#route };
   }
 
   #read(evidence: Evidence | undefined, options: ConditionOptions): Population {

@@ -1,13 +1,24 @@
-import { ImpossibleEvidenceError } from "@liftpgm/core";
+import { ImpossibleEvidenceError, ModelError } from "@liftpgm/core";
 import type { Blocks } from "../lifting/blocks";
 import { cellsOf } from "../lifting/cells";
 import { copiesOf } from "../lifting/copies";
 import type { Lifting } from "../lifting/lifting";
 import { sizesOf } from "../lifting/strata";
+import type { Network } from "../model/network";
+import type { Conditioning } from "../system/conditioning";
 import type { SolvedStratum } from "./solution";
 
 /** A determined value may differ from the evidence by this share of the numbers that went into it. */
 const TOLERANCE = 1e-9;
+
+/** Refuses to answer from a factor that rounding has ruined. */
+export function checkDigits({ variables }: Network, { system, factor }: Conditioning): void {
+  const column = factor?.lostColumns[0];
+  if (column === undefined) return;
+  const { name, key } = variables[system.equations.graph.variables[system.loadings.sources[column]]];
+  const reason = `the variance of ${name} is so far above the noise of the evidence that rounding would ruin the answer; lower it, or make ${name} fixed`;
+  throw new ModelError(reason, { path: ["variables", key, "variance"] });
+}
 
 /** Refuses evidence that contradicts a relation without noise in any copy of a stratum. */
 export function checkConsistency(lifting: Lifting, solved: SolvedStratum): void {

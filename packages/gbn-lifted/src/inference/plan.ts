@@ -2,10 +2,11 @@ import { formatCount, listNames, type Plan, type Population, type TooCostlyError
 import type { DomainCells } from "../lifting/cells";
 import { sizesOf } from "../lifting/strata";
 import type { Structure } from "../lifting/structure";
-import { checkCost } from "../limits";
+import { checkCost, checkEntries } from "../limits";
 import { type Network, withOuterDomains } from "../model/network";
 
 const LISTED_STRATA = 12;
+const FILL = "entries in the factor of a precision matrix, as the evidence links hidden terms in so many ways";
 
 const counted = (count: number, one: string, many = `${one}s`): string => `${formatCount(count)} ${count === 1 ? one : many}`;
 
@@ -37,10 +38,11 @@ export function refusedPlan(network: Network, population: Population, { reason, 
 }
 
 export function checkAffordable({ strata, cost }: Structure, maxCost: number): void {
+  for (const { system } of strata) checkEntries(system.pattern?.analysis.entries ?? 0, FILL);
   if (cost <= maxCost) return;
   const [{ system }] = strata.toSorted((a, b) => b.system.factorCost - a.system.factorCost);
   const cause =
-    (system.pattern?.cost ?? 0) > system.factorCost / 2
+    (system.pattern?.analysis.operations ?? 0) > system.factorCost / 2
       ? `the evidence links ${counted(system.loadings.width, "hidden term")} in so many ways that their precision matrix fills up`
       : `${counted(system.denseRows.length, "observation")} that have no noise or sum many hidden terms must be solved together`;
   checkCost(cost, maxCost, cause);
@@ -68,6 +70,6 @@ function describeStratum({ stratum, system }: Structure["strata"][number]): stri
   const cells = sizesOf(stratum).map((size, a) => `${formatCount(size)} of ${stratum.domains[a]}`);
   const name = cells.length === 0 ? "averages" : `contrasts among ${cells.join(" and ")}`;
   const nodes = `${formatCount(system.height)} observed and ${counted(system.loadings.width, "hidden node")}`;
-  const factor = system.pattern ? `, sparse factor of ${counted(system.pattern.entries, "entry", "entries")}` : "";
+  const factor = system.pattern ? `, sparse factor of ${counted(system.pattern.analysis.entries, "entry", "entries")}` : "";
   return `${name}: ${nodes}${factor}${stratum.multiplicity > 1 ? `, solved once for ${formatCount(stratum.multiplicity)}` : ""}`;
 }

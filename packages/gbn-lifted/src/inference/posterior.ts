@@ -29,7 +29,7 @@ export class NetworkPosterior implements GaussianPosterior {
   constructor(structure: Structure, strategy: Strategy, earlier?: Solution) {
     checkAffordable(structure, strategy.maxCost);
     this.#strategy = strategy;
-    this.#solution = new Solution(structure, strategy.maxCost, earlier);
+    this.#solution = new Solution(structure, structure.lifting.network.parameters.values(), strategy.maxCost, earlier);
   }
 
   get logLikelihood(): number {

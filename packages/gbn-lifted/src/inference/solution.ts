@@ -7,7 +7,7 @@ import { Conditioning } from "../system/conditioning";
 import { Buffers, misfit, normaliser } from "../system/likelihood";
 import { Spread } from "../system/spread";
 import type { System } from "../system/system";
-import { checkConsistency } from "./consistency";
+import { checkConsistency, checkDigits } from "./consistency";
 
 /** Up to this many given nodes, summarising a stratum's copies is quicker than conditioning on each. */
 const WIDEST_SUMMARY = 24;
@@ -67,7 +67,6 @@ export class SolvedStratum {
 /** All strata that have evidence, conditioned on it. */
 export class Solution {
   readonly projections: Projections;
-  readonly values: Float64Array;
   /** By key. */
   readonly strata = new Map<string, SolvedStratum>();
   private total?: number;
@@ -78,14 +77,15 @@ export class Solution {
    */
   constructor(
     readonly structure: Structure,
+    readonly values: Float64Array,
     readonly maxCost: number,
     earlier?: Solution,
   ) {
     this.projections = new Projections(structure.lifting);
-    this.values = structure.lifting.network.parameters.values();
     for (const { stratum, system } of structure.strata) {
       const spread = earlier?.strata.get(stratum.key)?.spread ?? new Spread(new Conditioning(system, this.values), maxCost);
       const solved = new SolvedStratum(stratum, spread, this.projections, this.values);
+      checkDigits(structure.lifting.network, solved.conditioning);
       checkConsistency(structure.lifting, solved);
       this.strata.set(stratum.key, solved);
     }

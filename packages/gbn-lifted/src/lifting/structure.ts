@@ -65,10 +65,10 @@ function observedBlocks({ network, blocks }: Lifting): Seeds {
   });
 }
 
-function withSystems(lifting: Lifting, graph: BlockGraph, { maxCost, denseBudget }: Strategy): Structure {
+function withSystems(lifting: Lifting, graph: BlockGraph, { denseBudget }: Strategy): Structure {
   const all = strataOf(graph, lifting.cells);
   const budget = Math.max(denseBudget / all.length, Math.min(denseBudget, ALWAYS_DENSE));
-  const strata = all.map((stratum) => ({ stratum, system: new System(stratum.graph, lifting.network, budget, maxCost) }));
+  const strata = all.map((stratum) => ({ stratum, system: new System(stratum.graph, lifting.network, budget) }));
   const terms = lifting.blocks.reduce((sum, { blockOf }) => sum + blockOf.length, 0);
   const cost = strata.reduce((sum, { system }) => sum + system.factorCost + system.solveCost, 20 * terms);
   return { lifting, graph, strata, cost };

@@ -1,6 +1,6 @@
 import { addRow, type LoadingMatrix, rowTimes } from "./loadings";
 import { Orthogonalisation } from "./orthogonal";
-import type { PrecisionFactor } from "./precision";
+import { PrecisionFactor } from "./precision";
 import type { System } from "./system";
 import { addScaled, dot } from "./vectors";
 
@@ -28,17 +28,19 @@ export class Conditioning {
   private readonly denseValues: Float64Array;
   private readonly innovations: Float64Array;
 
+  /** @param spent An earlier conditioning of this system, which can't be used afterwards. */
   constructor(
     readonly system: System,
     values: Float64Array,
     leastVariance = 0,
+    spent?: Conditioning,
   ) {
     const { loadings, equations, sparseRows, pattern } = system;
     this.matrix = loadings.at(values, leastVariance);
     const variances = new Float64Array(system.height);
     for (let row = 0; row < variances.length; row++) variances[row] = values[system.variances[row]];
     this.variances = variances;
-    this.factor = pattern?.factor(this.matrix, sparseRows, variances);
+    this.factor = pattern && new PrecisionFactor(pattern, pattern.valuesAt(this.matrix, sparseRows, variances), spent?.factor);
     this.denseRows = system.denseRows.toSorted((a, b) => Math.sign(variances[a]) - Math.sign(variances[b]) || a - b);
     this.denseRows.forEach((row, i) => {
       const vector = new Float64Array(system.denseLength);

@@ -22,7 +22,7 @@ export class Spread {
   /** Operations for one `remainder`, `draw` or `covariances`. */
   get cost(): number {
     const { system, denseRows } = this.conditioning;
-    return 4 * (system.pattern?.entries ?? 0) + (8 * denseRows.length + 1) * system.denseLength;
+    return 4 * (system.pattern?.analysis.entries ?? 0) + (8 * denseRows.length + 1) * system.denseLength;
   }
 
   /** The part of a node's row that the evidence leaves open, in coordinates where its length is the posterior one. */
@@ -83,7 +83,7 @@ export class Spread {
       for (let i = starts[node]; i < starts[node + 1] && !isLong(node); i++) {
         for (let j = starts[node]; j <= i; j++) {
           const weight = (i === j ? 1 : 2) * entries[i] * entries[j];
-          const entry = factor.inverseAt(columns[i], columns[j]);
+          const entry = factor.inverse.get(columns[i], columns[j]);
           if (Number.isNaN(entry)) lacking.push({ target: n, weight, first: columns[i], second: columns[j] });
           else variances[n] += weight * entry;
         }

@@ -27,7 +27,7 @@ export class System {
   readonly pattern?: PrecisionPattern;
 
   /** @param denseBudget Up to this cost all rows are orthogonalised, which keeps the most digits. */
-  constructor(graph: Graph, network: Network, denseBudget: number, maxCost: number) {
+  constructor(graph: Graph, network: Network, denseBudget: number) {
     this.equations = new Equations(graph, network.parameters);
     this.loadings = new Loadings(graph, network);
     const { rows } = this.equations;
@@ -42,7 +42,7 @@ export class System {
     this.denseRows = indicesWhere(rows.length, (row) => lengths[row] > (noiseless(row) ? 0 : longest));
     checkEntries(this.denseRows.length * this.denseLength, "numbers for observations that have no noise or sum many hidden terms");
     if (this.sparseRows.some((row) => lengths[row] > 0)) {
-      this.pattern = new PrecisionPattern(this.loadings, pick(rows, this.sparseRows), maxCost);
+      this.pattern = new PrecisionPattern(this.loadings, pick(rows, this.sparseRows));
     }
   }
 
@@ -58,13 +58,13 @@ export class System {
   /** Operations to prepare for any data. */
   get factorCost(): number {
     const dense = this.denseRows.length;
-    return denseCost(dense, this.loadings.width) + (this.pattern?.cost ?? 0) + (dense + 1) * this.solveCost;
+    return denseCost(dense, this.loadings.width) + (this.pattern?.analysis.operations ?? 0) + (dense + 1) * this.solveCost;
   }
 
   /** Operations for one set of data. */
   get solveCost(): number {
     const sparse = 4 * (this.equations.graph.parents.length + this.loadings.columns.length + this.height);
-    return sparse + 4 * (this.pattern?.entries ?? 0) + 2 * this.denseRows.length * this.denseLength;
+    return sparse + 4 * (this.pattern?.analysis.entries ?? 0) + 2 * this.denseRows.length * this.denseLength;
   }
 }
 

@@ -1,0 +1,129 @@
+import { type Dense, dense } from "@liftpgm/linalg-kronecker";
+import type { Parameter } from "../model/parameters";
+import { dot } from "../system/vectors";
+import { Change } from "./changes";
+import type { Regression } from "./regression";
+import type { StratumSample } from "./sample";
+import { inverseParts } from "./traces";
+
+/** What is left of an information after the linear parameters took theirs is rounding, below this share. */
+const ABSORBED = 1e-11;
+/** The information on a weight that only multiplies a variance of 0. */
+const VANISHING = 1e-90;
+
+/** Σ aᵀPb over the sets of data, for one vector a per parameter, where P is V⁻¹ with X projected out. */
+class ProjectedProducts {
+  private readonly products: Dense;
+  /** XᵀV⁻¹a, by parameter. */
+  readonly crossed: Float64Array[];
+
+  constructor(
+    private readonly regression: Regression,
+    size: number,
+  ) {
+    this.products = dense(size, size);
+    this.crossed = Array.from({ length: size }, () => new Float64Array(regression.linear.length));
+  }
+
+  add(sample: StratumSample, values: Float64Array, weight: number, vectors: readonly (Float64Array | undefined)[]): void {
+    const { products, regression } = this;
+    vectors.forEach((vector, k) => {
+      if (!vector) return;
+      sample.conditioning.solve(vector, sample.weighted);
+      for (let l = 0; l <= k; l++) {
+        const other = vectors[l];
+        if (other) products.data[k * products.rows + l] += weight * dot(other, sample.weighted);
+      }
+      if (regression.linear.length > 0) regression.addLinear(this.crossed[k], weight, sample.pullBack(values));
+    });
+  }
+
+  result(): Dense {
+    const { products, crossed } = this;
+    const solved = crossed.map((vector) => this.regression.solve(vector));
+    const left = (k: number, l: number): number => products.get(Math.max(k, l), Math.min(k, l)) - dot(crossed[k], solved[l]);
+    const counts = crossed.map((_, k) => left(k, k) > ABSORBED * products.get(k, k));
+    const result = dense(products.rows, products.rows);
+    for (let k = 0; k < result.rows; k++) for (let l = 0; l < result.rows; l++) result.set(k, l, counts[k] && counts[l] ? left(k, l) : 0);
+    return result;
+  }
+}
+
+/** The derivatives of the log-likelihood by the variances and weights, with the linear parameters at their best. */
+export class Score {
+  readonly gradient: Float64Array;
+  /** The average information: ½ (dV·V⁻¹r)ᵀP(dV·V⁻¹r) + drᵀP·dr, which needs only solves. */
+  readonly information: Dense;
+  /** By parameter: tr(V⁻¹dV), and rᵀV⁻¹·dV·V⁻¹r, whose expectation it is. */
+  private readonly expected: Float64Array;
+  private readonly seen: Float64Array;
+  private readonly ofCovariance: ProjectedProducts;
+  private readonly ofResiduals: ProjectedProducts;
+
+  /** The samples must be factored at `values`. */
+  constructor(
+    samples: readonly StratumSample[],
+    private readonly parameters: readonly Parameter[],
+    private readonly regression: Regression,
+    private readonly values: Float64Array,
+    isRestricted: boolean,
+  ) {
+    const size = parameters.length;
+    [this.gradient, this.expected, this.seen] = [0, 1, 2].map(() => new Float64Array(size));
+    [this.ofCovariance, this.ofResiduals] = [0, 1].map(() => new ProjectedProducts(regression, size));
+    const directions = isRestricted ? [...regression.directions()] : [];
+    for (const sample of samples) this.addStratum(sample, directions);
+    this.information = this.ofResiduals.result();
+    const { data } = this.information;
+    for (const [i, product] of this.ofCovariance.result().data.entries()) data[i] += product / 2;
+    parameters.forEach(({ role }, k) => {
+      this.gradient[k] += (this.seen[k] - this.expected[k]) / 2;
+      if (role === "variance" || this.information.get(k, k) > VANISHING) return;
+      this.gradient[k] = 0;
+      for (let l = 0; l < size; l++) data[k * size + l] = data[l * size + k] = 0;
+    });
+  }
+
+  /**
+   * The information for a step from here. Far from the maximum the average information is off by the ratio of seen to
+   * expected squares; without that ratio it is near Fisher's, which reaches a lone variance in one step from anywhere.
+   */
+  get stepInformation(): Dense {
+    const scales = this.parameters.map(({ role }, k) => {
+      const ratio = this.expected[k] / this.seen[k];
+      return role === "variance" && ratio > 0 && ratio < Infinity ? Math.sqrt(ratio) : 1;
+    });
+    const size = scales.length;
+    return dense(size, size, this.information.data.map((entry, i) => entry * scales[i % size] * scales[Math.floor(i / size)]));
+  }
+
+  /** By parameter, how the best linear parameters are expected to move with it. */
+  get drifts(): Float64Array[] {
+    return this.ofResiduals.crossed.map((vector) => this.regression.solve(vector));
+  }
+
+  private addStratum(sample: StratumSample, directions: readonly Float64Array[]): void {
+    const { values, gradient } = this;
+    const changes = this.parameters.map((parameter) => (sample.uses[parameter.slot] ? new Change(sample, parameter, values) : undefined));
+    if (!changes.some(Boolean)) return;
+    const parts = inverseParts(sample.conditioning);
+    for (const [k, change] of changes.entries()) this.expected[k] += sample.multiplicity * (change?.trace(parts) ?? 0);
+    /** Adds the derivatives of −½ rᵀV⁻¹r, those through V to `squares`. */
+    const differentiate = (at: Float64Array, weight: number, squares: Float64Array, sign: number): (Float64Array | undefined)[][] => {
+      sample.weigh(at);
+      const [covariances, residuals] = [changes.map((change) => change?.ofCovariance()), changes.map((change) => change?.ofResiduals(at))];
+      for (const [k, vector] of covariances.entries()) if (vector) squares[k] += sign * weight * dot(vector, sample.weighted);
+      for (const [k, vector] of residuals.entries()) if (vector) gradient[k] -= weight * dot(vector, sample.weighted);
+      return [covariances, residuals];
+    };
+    const hasLinear = this.regression.linear.some(({ slot }) => sample.uses[slot]);
+    for (let set = 0; set < sample.sets.count; set++) {
+      const weight = sample.read(set, false);
+      const [covariances, residuals] = differentiate(values, weight, this.seen, 1);
+      this.ofCovariance.add(sample, values, weight, covariances);
+      this.ofResiduals.add(sample, values, weight, residuals);
+      // The restricted likelihood's −½ log det XᵀV⁻¹X changes as the misfit of one more set of data per column would.
+      for (const direction of hasLinear ? directions : []) differentiate(direction, sample.read(set, true), this.expected, -1);
+    }
+  }
+}

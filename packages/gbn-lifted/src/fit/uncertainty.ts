@@ -1,0 +1,48 @@
+import { listNames } from "@liftpgm/core";
+import { dense, product, uncertainty } from "@liftpgm/linalg-kronecker";
+import type { Parameter } from "../model/parameters";
+import { dot } from "../system/vectors";
+import type { Profile } from "./profile";
+import { ALIASED } from "./regression";
+import type { Found } from "./search";
+
+export interface Uncertainties {
+  readonly standardErrors: ReadonlyMap<Parameter, number | null>;
+  /** Groups that can change together at no loss of likelihood. */
+  readonly unidentified: readonly (readonly Parameter[])[];
+  /** How many parameters the data determine. */
+  readonly rank: number;
+}
+
+/** A linear parameter's variance is that of least squares, plus what it inherits from the weights that it moves with. */
+export function uncertaintiesOf({ linear, searched }: Profile, found: Found): Uncertainties {
+  const { regression } = found.point;
+  const ofSearched = uncertainty(found);
+  const ofLinear = uncertainty(regression, ALIASED);
+  const { drifts } = found.point.score();
+  const inherited = (j: number): number => {
+    const drift = Float64Array.from(drifts, (own) => own[j]);
+    return dot(drift, product(ofSearched.covariance, dense(drift.length, 1, drift)).data);
+  };
+  return {
+    standardErrors: new Map([
+      ...searched.map((parameter, k) => [parameter, ofSearched.standardErrors[k]] as const),
+      ...ofLinear.standardErrors.map((error, j) => [linear[j], error && Math.sqrt(error ** 2 + inherited(j))] as const),
+    ]),
+    unidentified: [
+      ...ofLinear.unidentified.map((group) => group.map((j) => linear[j])),
+      ...ofSearched.unidentified.map((group) => group.map((k) => searched[k])),
+    ],
+    rank: regression.kept.length + searched.length,
+  };
+}
+
+export function warningsOf(unsettled: readonly Parameter[], unidentified: Uncertainties["unidentified"]): string[] {
+  const namesOf = (group: readonly Parameter[]): string => listNames(group.map(({ name }) => name));
+  const idle = unidentified.filter((group) => group.length === 1).flat();
+  return [
+    ...(unsettled.length > 0 ? [`The fit did not converge: ${namesOf(unsettled)} had not settled.`] : []),
+    ...unidentified.filter((group) => group.length > 1).map((group) => `The data can't tell apart ${namesOf(group)}; write a plain number for one of them.`),
+    ...(idle.length > 0 ? [`The data say nothing about ${namesOf(idle)}.`] : []),
+  ];
+}

@@ -10,7 +10,15 @@ export * from "./plain-variables";
 export * from "./population/cells";
 export * from "./population/declarations";
 export * from "./population/domain";
-export { ANY, type Batch, conflictError, type Default, filterBatch, joinBatches, Observations } from "./population/observations";
+export {
+  ANY,
+  type Batch,
+  conflictError,
+  type Default,
+  filterBatch,
+  joinBatches,
+  Observations,
+} from "./population/observations";
 export { Population } from "./population/population";
 export type { MemberTable } from "./population/read-table";
 export * from "./population/selection";

@@ -28,7 +28,9 @@ import type { Network } from "./model/network";
 import { type GaussianNetworkModel, gaussianNetworkSchema } from "./model/schema";
 
 /** A Gaussian network over populations, checked and ready for evidence. */
-export interface GaussianNetwork extends CompiledModel<GaussianNetworkModel, GaussianPosterior>, Fittable<GaussianNetworkModel> {}
+export interface GaussianNetwork
+  extends CompiledModel<GaussianNetworkModel, GaussianPosterior>,
+    Fittable<GaussianNetworkModel> {}
 
 /**
  * Checks and compiles a model. The cost doesn't depend on the sizes of its domains.
@@ -52,7 +54,9 @@ export class CompiledNetwork implements GaussianNetwork {
   constructor(model: GaussianNetworkModel, route: Partial<Strategy> = {}) {
     this.model = checkModel(gaussianNetworkSchema, model);
     const network = compile(this.model);
-    this.columns = columnsOf(network.vocabulary).filter(({ name }) => network.variablesByName.get(name)?.kind !== "fixed");
+    this.columns = columnsOf(network.vocabulary).filter(
+      ({ name }) => network.variablesByName.get(name)?.kind !== "fixed",
+    );
     this.#network = network;
     this.#route = route;
   }

@@ -63,7 +63,9 @@ function writtenOut(population: Population, axes: Axes, variable: Variable, give
 export const notNested = (term: string): string => `there is no ${term}, as its members don't lie within each other`;
 
 function covered(axes: Axes, { name, domains }: Variable, { members, value, place }: Default): Batch {
-  const named = domains.flatMap((domain, a) => (members[a] === ANY ? [] : [[domain, Int32Array.of(members[a])] as const]));
+  const named = domains.flatMap((domain, a) =>
+    members[a] === ANY ? [] : [[domain, Int32Array.of(members[a])] as const],
+  );
   const terms = extend(axes, named, 1, domains, `terms of ${name} for a value given with *`);
   const values = new Float64Array(terms.origins.length).fill(value);
   return { members: columnsFor(terms, domains), values, placeOf: () => place };

@@ -10,7 +10,9 @@ export function refuseUnstatedNesting({ variables, vocabulary }: Network, popula
       const pairs = summedDomains(vocabulary.domains, child, parent).flatMap((summed) => {
         const above = withOuterDomains(vocabulary.domains, [summed]);
         const isStated = withOuterDomains(vocabulary.domains, own).some((name) => above.includes(name));
-        return isStated ? [] : own.flatMap((name) => [[name, summed, summed] as const, [summed, name, summed] as const]);
+        return isStated
+          ? []
+          : own.flatMap((name) => [[name, summed, summed] as const, [summed, name, summed] as const]);
       });
       for (const [inner, outer, summed] of pairs) {
         const table = population.tables.find((candidate) => showsNesting(population, candidate, inner, outer));

@@ -50,12 +50,14 @@ export class Change {
     if (!loadings && parameter.role !== "variance") return undefined;
     this.covariance ??= new Float64Array(system.height);
     const [result, { rows }] = [this.covariance, system.equations];
-    for (let row = 0; row < rows.length; row++) result[row] = system.variances[row] === parameter.slot ? weighted[row] : 0;
+    for (let row = 0; row < rows.length; row++)
+      result[row] = system.variances[row] === parameter.slot ? weighted[row] : 0;
     if (!loadings) return result;
     const { matrix, noise } = conditioning;
     const moved = new Float64Array(noise.length);
     for (let row = 0; row < rows.length; row++) addRow(loadings, rows[row], weighted[row], moved);
-    for (let row = 0; row < rows.length; row++) result[row] += rowTimes(loadings, rows[row], noise) + rowTimes(matrix, rows[row], moved);
+    for (let row = 0; row < rows.length; row++)
+      result[row] += rowTimes(loadings, rows[row], noise) + rowTimes(matrix, rows[row], moved);
     return result;
   }
 

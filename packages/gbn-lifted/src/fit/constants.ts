@@ -6,16 +6,26 @@ import type { Network } from "../model/network";
 import type { GaussianNetworkModel } from "../model/schema";
 
 /** The model with each `"*": { fit }` of a fixed variable replaced by a free constant per named member. */
-export function withEachConstant(model: GaussianNetworkModel, network: Network, population: Population): GaussianNetworkModel {
+export function withEachConstant(
+  model: GaussianNetworkModel,
+  network: Network,
+  population: Population,
+): GaussianNetworkModel {
   const variables = Object.entries(model.variables).map(([key, declaration]) => {
     const variable = network.variables.find((candidate) => candidate.key === key);
-    if (!("fixed" in declaration) || !isFree(declaration.fixed[REST]) || !variable?.domains.length) return [key, declaration];
+    if (!("fixed" in declaration) || !isFree(declaration.fixed[REST]) || !variable?.domains.length)
+      return [key, declaration];
     const { [REST]: rest, ...listed } = declaration.fixed;
     const all = extend(memberAxes(population), [], 1, variable.domains, `constants of ${variable.name}`);
-    checkEntries(all.origins.length ** 2, `numbers to estimate every constant of ${variable.name}; give it a variance instead of fixing it`);
+    checkEntries(
+      all.origins.length ** 2,
+      `numbers to estimate every constant of ${variable.name}; give it a variance instead of fixing it`,
+    );
     const columns = columnsFor(all, variable.domains);
     const taken = new Set(variable.constants?.listed.map(({ members }) => constantKey(members)));
-    const added = Array.from(all.origins, (_, row) => variable.domains.map((name, a) => population.domain(name).nameOf(columns[a][row])))
+    const added = Array.from(all.origins, (_, row) =>
+      variable.domains.map((name, a) => population.domain(name).nameOf(columns[a][row])),
+    )
       .filter((members) => members.every((member) => member !== null))
       .map(constantKey)
       .filter((own) => !taken.has(own));

@@ -29,28 +29,47 @@ export async function fitNetwork(
   const network = compile(template);
   const structure = structureOf(network, population, strategy);
   checkAffordable(structure, strategy.maxCost);
-  if (structure.strata[0].system.height === 0) throw new EvidenceError("there is nothing to fit to: no variable is observed");
+  if (structure.strata[0].system.height === 0)
+    throw new EvidenceError("there is nothing to fit to: no variable is observed");
   const profile = new Profile(structure, options.reml ?? false);
   const perSolve = structure.strata[0].system.solveCost;
-  checkCost(structure.cost + profile.linear.length * perSolve, strategy.maxCost, "too many constants are free; give a fixed variable a variance instead");
+  checkCost(
+    structure.cost + profile.linear.length * perSolve,
+    strategy.maxCost,
+    "too many constants are free; give a fixed variable a variance instead",
+  );
 
   const found = await search(profile, options);
   const { value, values, regression } = found.point;
   const { standardErrors, unidentified, rank } = uncertaintiesOf(profile, found);
-  const observations = profile.samples.reduce((sum, { multiplicity, conditioning }) => sum + multiplicity * conditioning.rank, 0);
+  const observations = profile.samples.reduce(
+    (sum, { multiplicity, conditioning }) => sum + multiplicity * conditioning.rank,
+    0,
+  );
   // Evidence that other evidence determines is left out of the likelihood, so a posterior has to check it.
-  if (profile.samples.some(({ conditioning }) => conditioning.dependentRows.length > 0)) new Solution(structure, values, strategy.maxCost);
+  if (profile.samples.some(({ conditioning }) => conditioning.dependentRows.length > 0))
+    new Solution(structure, values, strategy.maxCost);
 
   const { free } = network.parameters;
-  const model = withValues(template, free, free.map(({ slot }) => values[slot]));
+  const model = withValues(
+    template,
+    free,
+    free.map(({ slot }) => values[slot]),
+  );
   // A member without data gets no constant, as a later query would take the starting value for an estimate.
-  const unused = new Set(profile.linear.filter(({ path }, j) => regression.information.get(j, j) === 0 && isAddedConstant(given, path)));
+  const unused = new Set(
+    profile.linear.filter(({ path }, j) => regression.information.get(j, j) === 0 && isAddedConstant(given, path)),
+  );
   for (const { path } of unused) removeConstant(model, path);
   const written = new Map(freeParameters(template).map(({ name }, place) => [name, place]));
   const estimates = free
     .filter((parameter) => !unused.has(parameter))
     .sort((a, b) => (written.get(a.name) as number) - (written.get(b.name) as number))
-    .map((parameter) => ({ name: parameter.name, value: values[parameter.slot], standardError: standardErrors.get(parameter) ?? null }));
+    .map((parameter) => ({
+      name: parameter.name,
+      value: values[parameter.slot],
+      standardError: standardErrors.get(parameter) ?? null,
+    }));
   return {
     model,
     logLikelihood: value,
@@ -58,6 +77,9 @@ export async function fitNetwork(
     iterations: found.iterations,
     estimates,
     ...informationCriteria(value, rank, observations),
-    warnings: warningsOf(found.unsettled.map((k) => profile.searched[k]), unidentified.filter(([first]) => !unused.has(first))),
+    warnings: warningsOf(
+      found.unsettled.map((k) => profile.searched[k]),
+      unidentified.filter(([first]) => !unused.has(first)),
+    ),
   };
 }

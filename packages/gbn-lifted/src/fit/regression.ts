@@ -1,4 +1,11 @@
-import { type Dense, dense, logDeterminant, pivotedCholesky, solveCholesky, solveUpper } from "@liftpgm/linalg-kronecker";
+import {
+  type Dense,
+  dense,
+  logDeterminant,
+  pivotedCholesky,
+  solveCholesky,
+  solveUpper,
+} from "@liftpgm/linalg-kronecker";
 import type { Parameter, Parameters } from "../model/parameters";
 import type { StratumSample } from "./sample";
 

@@ -25,7 +25,12 @@ class ProjectedProducts {
     this.crossed = Array.from({ length: size }, () => new Float64Array(regression.linear.length));
   }
 
-  add(sample: StratumSample, values: Float64Array, weight: number, vectors: readonly (Float64Array | undefined)[]): void {
+  add(
+    sample: StratumSample,
+    values: Float64Array,
+    weight: number,
+    vectors: readonly (Float64Array | undefined)[],
+  ): void {
     const { products, regression } = this;
     vectors.forEach((vector, k) => {
       if (!vector) return;
@@ -41,10 +46,12 @@ class ProjectedProducts {
   result(): Dense {
     const { products, crossed } = this;
     const solved = crossed.map((vector) => this.regression.solve(vector));
-    const left = (k: number, l: number): number => products.get(Math.max(k, l), Math.min(k, l)) - dot(crossed[k], solved[l]);
+    const left = (k: number, l: number): number =>
+      products.get(Math.max(k, l), Math.min(k, l)) - dot(crossed[k], solved[l]);
     const counts = crossed.map((_, k) => left(k, k) > ABSORBED * products.get(k, k));
     const result = dense(products.rows, products.rows);
-    for (let k = 0; k < result.rows; k++) for (let l = 0; l < result.rows; l++) result.set(k, l, counts[k] && counts[l] ? left(k, l) : 0);
+    for (let k = 0; k < result.rows; k++)
+      for (let l = 0; l < result.rows; l++) result.set(k, l, counts[k] && counts[l] ? left(k, l) : 0);
     return result;
   }
 }
@@ -94,7 +101,11 @@ export class Score {
       return role === "variance" && ratio > 0 && ratio < Infinity ? Math.sqrt(ratio) : 1;
     });
     const size = scales.length;
-    return dense(size, size, this.information.data.map((entry, i) => entry * scales[i % size] * scales[Math.floor(i / size)]));
+    return dense(
+      size,
+      size,
+      this.information.data.map((entry, i) => entry * scales[i % size] * scales[Math.floor(i / size)]),
+    );
   }
 
   /** By parameter, how the best linear parameters are expected to move with it. */
@@ -104,15 +115,26 @@ export class Score {
 
   private addStratum(sample: StratumSample, directions: readonly Float64Array[]): void {
     const { values, gradient } = this;
-    const changes = this.parameters.map((parameter) => (sample.uses[parameter.slot] ? new Change(sample, parameter, values) : undefined));
+    const changes = this.parameters.map((parameter) =>
+      sample.uses[parameter.slot] ? new Change(sample, parameter, values) : undefined,
+    );
     if (!changes.some(Boolean)) return;
     const parts = inverseParts(sample.conditioning);
     for (const [k, change] of changes.entries()) this.expected[k] += sample.multiplicity * (change?.trace(parts) ?? 0);
     /** Adds the derivatives of −½ rᵀV⁻¹r, those through V to `squares`. */
-    const differentiate = (at: Float64Array, weight: number, squares: Float64Array, sign: number): (Float64Array | undefined)[][] => {
+    const differentiate = (
+      at: Float64Array,
+      weight: number,
+      squares: Float64Array,
+      sign: number,
+    ): (Float64Array | undefined)[][] => {
       sample.weigh(at);
-      const [covariances, residuals] = [changes.map((change) => change?.ofCovariance()), changes.map((change) => change?.ofResiduals(at))];
-      for (const [k, vector] of covariances.entries()) if (vector) squares[k] += sign * weight * dot(vector, sample.weighted);
+      const [covariances, residuals] = [
+        changes.map((change) => change?.ofCovariance()),
+        changes.map((change) => change?.ofResiduals(at)),
+      ];
+      for (const [k, vector] of covariances.entries())
+        if (vector) squares[k] += sign * weight * dot(vector, sample.weighted);
       for (const [k, vector] of residuals.entries()) if (vector) gradient[k] -= weight * dot(vector, sample.weighted);
       return [covariances, residuals];
     };
@@ -123,7 +145,8 @@ export class Score {
       this.ofCovariance.add(sample, values, weight, covariances);
       this.ofResiduals.add(sample, values, weight, residuals);
       // The restricted likelihood's −½ log det XᵀV⁻¹X changes as the misfit of one more set of data per column would.
-      for (const direction of hasLinear ? directions : []) differentiate(direction, sample.read(set, true), this.expected, -1);
+      for (const direction of hasLinear ? directions : [])
+        differentiate(direction, sample.read(set, true), this.expected, -1);
     }
   }
 }

@@ -33,11 +33,22 @@ export async function search(profile: Profile, options: FitOptions): Promise<Fou
       onIteration: ({ value }) => checkpoint({ iteration: ++iterations, logLikelihood: value }),
     });
   // From a variance of 0 the data may have no density, and the weights on it have no slope.
-  let maximum = await climb(searched.map(({ role, start }) => (role === "variance" && start === 0 ? 1 : start)), true);
+  let maximum = await climb(
+    searched.map(({ role, start }) => (role === "variance" && start === 0 ? 1 : start)),
+    true,
+  );
   const isMeasured = latest !== undefined && needsMeasuring(profile);
   if (isMeasured) maximum = await climb(maximum.x, false);
-  if (!latest) throw new EvidenceError("the likelihood can't be computed at the starting values; start the variances nearer to that of the data");
-  return { ...maximum, iterations, point: latest, information: isMeasured ? maximum.information : latest.score().information };
+  if (!latest)
+    throw new EvidenceError(
+      "the likelihood can't be computed at the starting values; start the variances nearer to that of the data",
+    );
+  return {
+    ...maximum,
+    iterations,
+    point: latest,
+    information: isMeasured ? maximum.information : latest.score().information,
+  };
 }
 
 /**

@@ -20,7 +20,10 @@ export function inverseParts(conditioning: Conditioning): InverseParts {
 }
 
 /** With Σ the posterior covariance of the hidden noise, a row z of variance d has Σz/d and (1 − zᵀΣz/d)/d. */
-function addSparseRows({ system, matrix, variances, factor, gains }: Conditioning, { diagonal, loadings }: InverseParts): void {
+function addSparseRows(
+  { system, matrix, variances, factor, gains }: Conditioning,
+  { diagonal, loadings }: InverseParts,
+): void {
   const { starts, columns, entries } = matrix;
   const inverse = factor?.inverse.entries ?? new Float64Array(0);
   const { sparseRows, equations } = system;
@@ -49,7 +52,10 @@ function addSparseRows({ system, matrix, variances, factor, gains }: Conditionin
 }
 
 /** Each innovation is a combination t of the dense rows, and adds ttᵀ to V⁻¹. */
-function addDenseRows({ system, matrix, denseRows, dense, gains }: Conditioning, { diagonal, loadings }: InverseParts): void {
+function addDenseRows(
+  { system, matrix, denseRows, dense, gains }: Conditioning,
+  { diagonal, loadings }: InverseParts,
+): void {
   const { starts, columns } = matrix;
   const [unit, combination] = [new Float64Array(gains.length), new Float64Array(denseRows.length)];
   gains.forEach((gain, g) => {

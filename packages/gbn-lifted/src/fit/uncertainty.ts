@@ -42,7 +42,9 @@ export function warningsOf(unsettled: readonly Parameter[], unidentified: Uncert
   const idle = unidentified.filter((group) => group.length === 1).flat();
   return [
     ...(unsettled.length > 0 ? [`The fit did not converge: ${namesOf(unsettled)} had not settled.`] : []),
-    ...unidentified.filter((group) => group.length > 1).map((group) => `The data can't tell apart ${namesOf(group)}; write a plain number for one of them.`),
+    ...unidentified
+      .filter((group) => group.length > 1)
+      .map((group) => `The data can't tell apart ${namesOf(group)}; write a plain number for one of them.`),
     ...(idle.length > 0 ? [`The data say nothing about ${namesOf(idle)}.`] : []),
   ];
 }

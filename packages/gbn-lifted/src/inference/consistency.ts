@@ -27,7 +27,9 @@ export function checkConsistency(lifting: Lifting, solved: SolvedStratum): void 
   const allowed = allowances(lifting, solved);
   for (let copy = 0; copy < copies.count; copy++) {
     solved.solve(copy);
-    const row = conditioning.dependentRows.find((own) => Math.abs(conditioning.disagreement(buffers.residuals, own)) > allowed[own]);
+    const row = conditioning.dependentRows.find(
+      (own) => Math.abs(conditioning.disagreement(buffers.residuals, own)) > allowed[own],
+    );
     if (row !== undefined) throw contradiction(lifting, solved, row);
   }
 }
@@ -77,10 +79,16 @@ function contradiction(lifting: Lifting, solved: SolvedStratum, row: number): Im
   const copyOf = copiesOf(stratum, { count: blockOf.length, columns: members });
   const term = blockOf.findIndex((own, at) => own === block && copyOf[at] === worst);
   const isOneOfMany = cellsOf(lifting.cells, variable.domains).some(
-    ({ cellOf, sizes }, a) => !stratum.domains.includes(variable.domains[a]) && sizes[cellOf[terms.members[a][term]]] > 1,
+    ({ cellOf, sizes }, a) =>
+      !stratum.domains.includes(variable.domains[a]) && sizes[cellOf[terms.members[a][term]]] > 1,
   );
-  const name = lifting.population.spell(variable, terms.members.map((column) => column[term]));
-  const subject = isOneOfMany ? `the values of ${variable.key}, such as ${name}, contradict` : `${name} = ${terms.values[term]} contradicts`;
+  const name = lifting.population.spell(
+    variable,
+    terms.members.map((column) => column[term]),
+  );
+  const subject = isOneOfMany
+    ? `the values of ${variable.key}, such as ${name}, contradict`
+    : `${name} = ${terms.values[term]} contradicts`;
   const reason = `${subject} the model and the other evidence, which determine ${variable.name} because its variance is 0`;
   return new ImpossibleEvidenceError(reason, terms.placeOf(term));
 }

@@ -8,14 +8,18 @@ import { type Network, withOuterDomains } from "../model/network";
 const LISTED_STRATA = 12;
 const FILL = "entries in the factor of a precision matrix, as the evidence links hidden terms in so many ways";
 
-const counted = (count: number, one: string, many = `${one}s`): string => `${formatCount(count)} ${count === 1 ? one : many}`;
+const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
 
 export function planOf({ lifting, strata, cost }: Structure): Plan {
   const isSparse = strata.some(({ system }) => system.pattern);
   const [method, reason] = !lifting.isShared
     ? ["sparse", "Few members have the same pattern of evidence, so only the evidence and its ancestors are grounded."]
     : isSparse
-      ? ["lifted-sparse", "Members with the same pattern of evidence are solved once, and the many patterns go through a sparse precision matrix."]
+      ? [
+          "lifted-sparse",
+          "Members with the same pattern of evidence are solved once, and the many patterns go through a sparse precision matrix.",
+        ]
       : ["lifted", "Members with the same pattern of evidence are solved once, in a few small strata."];
   const more = strata.length - LISTED_STRATA;
   return {
@@ -26,7 +30,13 @@ export function planOf({ lifting, strata, cost }: Structure): Plan {
     cost,
     details: [
       { title: "Cells", lines: [...lifting.cells].map(([name, cells]) => describeCells(name, cells)) },
-      { title: "Strata", lines: [...strata.slice(0, LISTED_STRATA).map(describeStratum), ...(more > 0 ? [`and ${formatCount(more)} more`] : [])] },
+      {
+        title: "Strata",
+        lines: [
+          ...strata.slice(0, LISTED_STRATA).map(describeStratum),
+          ...(more > 0 ? [`and ${formatCount(more)} more`] : []),
+        ],
+      },
     ].filter(({ lines }) => lines.length > 0),
   };
 }
@@ -34,7 +44,14 @@ export function planOf({ lifting, strata, cost }: Structure): Plan {
 /** The plan of a job whose structure is too large even to write down. */
 export function refusedPlan(network: Network, population: Population, { reason, estimate }: TooCostlyError): Plan {
   const size = groundSize(network, population);
-  return { method: "none", reason: `No route fits: ${reason}.`, groundSize: size, liftedSize: size, cost: estimate, details: [] };
+  return {
+    method: "none",
+    reason: `No route fits: ${reason}.`,
+    groundSize: size,
+    liftedSize: size,
+    cost: estimate,
+    details: [],
+  };
 }
 
 export function checkAffordable({ strata, cost }: Structure, maxCost: number): void {
@@ -55,14 +72,20 @@ function groundSize({ variables, vocabulary }: Network, population: Population):
     const grid = domains.reduce((size, name) => size * (outer.includes(name) ? 1 : population.domain(name).size), 1);
     const tables = population.tables.filter(({ members }) => domains.every((name) => members.has(name)));
     const hasRows = tables.length > 0 && domains.some((name) => population.domain(name).form === "rows");
-    return hasRows ? Math.min(grid, tables.reduce((sum, { rows }) => sum + rows, 0)) : grid;
+    return hasRows
+      ? Math.min(
+          grid,
+          tables.reduce((sum, { rows }) => sum + rows, 0),
+        )
+      : grid;
   };
   return variables.reduce((sum, { kind, domains }) => sum + (kind === "random" ? termsOf(domains) : 0), 0);
 }
 
 function describeCells(name: string, { count, sizes }: DomainCells): string {
   const members = sizes.reduce((a, b) => a + b, 0);
-  const each = count > 1 && count < members ? ` of ${listNames(Array.from(sizes.toSorted().reverse(), formatCount))}` : "";
+  const each =
+    count > 1 && count < members ? ` of ${listNames(Array.from(sizes.toSorted().reverse(), formatCount))}` : "";
   return `${name}: ${counted(members, "member")} in ${counted(count, "cell")}${each}`;
 }
 
@@ -70,6 +93,8 @@ function describeStratum({ stratum, system }: Structure["strata"][number]): stri
   const cells = sizesOf(stratum).map((size, a) => `${formatCount(size)} of ${stratum.domains[a]}`);
   const name = cells.length === 0 ? "averages" : `contrasts among ${cells.join(" and ")}`;
   const nodes = `${formatCount(system.height)} observed and ${counted(system.loadings.width, "hidden node")}`;
-  const factor = system.pattern ? `, sparse factor of ${counted(system.pattern.analysis.entries, "entry", "entries")}` : "";
+  const factor = system.pattern
+    ? `, sparse factor of ${counted(system.pattern.analysis.entries, "entry", "entries")}`
+    : "";
   return `${name}: ${nodes}${factor}${stratum.multiplicity > 1 ? `, solved once for ${formatCount(stratum.multiplicity)}` : ""}`;
 }

@@ -51,7 +51,10 @@ export class NetworkPosterior implements GaussianPosterior {
 
   moments(texts: readonly string[]): Moments {
     const query = this.#query(texts);
-    const plain = new Terms(this.#solution, query.parts.flatMap((part) => (part.weights ? [] : part.selections)));
+    const plain = new Terms(
+      this.#solution,
+      query.parts.flatMap((part) => (part.weights ? [] : part.selections)),
+    );
     const [plainMeans, plainVariances] = [plain.means(), plain.variances()];
     const [means, variances] = [new Float64Array(query.count), new Float64Array(query.count)];
     let used = 0;

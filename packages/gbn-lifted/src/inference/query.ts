@@ -32,7 +32,9 @@ export class Query {
     });
     const ground = definitions.map(({ terms }, t) => terms?.map(([text]) => text) ?? [texts[t]]);
     const flat = ground.flat();
-    const selections = selectTerms(lifting.population, flat).map((selection, s) => existing(lifting, selection, flat[s]));
+    const selections = selectTerms(lifting.population, flat).map((selection, s) =>
+      existing(lifting, selection, flat[s]),
+    );
     let [used, count] = [0, 0];
     this.starts = new Int32Array(texts.length);
     this.parts = definitions.map(({ name, terms }, t): Part => {

@@ -43,14 +43,19 @@ export class Reach {
     const loadings = new Loadings(stratum.graph, solution.structure.lifting.network);
     const columns = loadings.sources.map((source) => {
       const node = evidenceNodes[stratum.nodes[source]];
-      return evidence && node >= 0 ? placeIn(evidence.system.loadings.sources, placeIn(evidence.stratum.nodes, node)) : -1;
+      return evidence && node >= 0
+        ? placeIn(evidence.system.loadings.sources, placeIn(evidence.stratum.nodes, node))
+        : -1;
     });
     const matrix = loadings.at(solution.values);
     const contrasted = Math.sqrt(sizesOf(stratum).reduce((a, b) => a * b, 1));
     this.evidence = evidence;
     this.width = loadings.width;
     this.shared = selectColumns(matrix, columns);
-    this.own = selectColumns(matrix, ascending(loadings.width).map((column) => (columns[column] < 0 ? column : -1)));
+    this.own = selectColumns(
+      matrix,
+      ascending(loadings.width).map((column) => (columns[column] < 0 ? column : -1)),
+    );
     this.units = pick(stratum.graph.scales, queried.nodes).map((scale) => contrasted / scale);
   }
 
@@ -104,7 +109,8 @@ export class Reach {
       for (const i of termsAt.of(place)) {
         for (let j = 0; j <= i; j++) {
           let covariance = ofNodes[places[j]];
-          for (let a = 0; a < sizes.length; a++) covariance *= Number(members.columns[a][i] === members.columns[a][j]) - 1 / sizes[a];
+          for (let a = 0; a < sizes.length; a++)
+            covariance *= Number(members.columns[a][i] === members.columns[a][j]) - 1 / sizes[a];
           covariances[terms[i]][terms[j]] += covariance;
           if (j < i) covariances[terms[j]][terms[i]] += covariance;
         }
@@ -133,6 +139,8 @@ export class Reach {
 
   private applied(shared: Float64Array, own: Float64Array): Float64Array {
     const { nodes } = this.queried;
-    return this.units.map((unit, place) => unit * (rowTimes(this.shared, nodes[place], shared) + rowTimes(this.own, nodes[place], own)));
+    return this.units.map(
+      (unit, place) => unit * (rowTimes(this.shared, nodes[place], shared) + rowTimes(this.own, nodes[place], own)),
+    );
   }
 }

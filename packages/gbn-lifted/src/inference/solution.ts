@@ -83,7 +83,8 @@ export class Solution {
   ) {
     this.projections = new Projections(structure.lifting);
     for (const { stratum, system } of structure.strata) {
-      const spread = earlier?.strata.get(stratum.key)?.spread ?? new Spread(new Conditioning(system, this.values), maxCost);
+      const spread =
+        earlier?.strata.get(stratum.key)?.spread ?? new Spread(new Conditioning(system, this.values), maxCost);
       const solved = new SolvedStratum(stratum, spread, this.projections, this.values);
       checkDigits(structure.lifting.network, solved.conditioning);
       checkConsistency(structure.lifting, solved);

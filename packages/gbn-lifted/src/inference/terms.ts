@@ -39,10 +39,15 @@ export class Terms {
     const evidenceNodes = new Int32Array(graph.count);
     graph.layers.forEach(({ start, cells }, index) => {
       const layer = evidence.layers[index];
-      evidenceNodes.set(layer.cells.findAll(cells).map((place) => (place < 0 ? -1 : layer.start + place)), start);
+      evidenceNodes.set(
+        layer.cells.findAll(cells).map((place) => (place < 0 ? -1 : layer.start + place)),
+        start,
+      );
     });
     const termsIn = termFinder(graph, open);
-    this.reaches = strataOf(graph, lifting.cells).map((stratum) => new Reach(solution, stratum, termsIn(stratum), evidenceNodes));
+    this.reaches = strataOf(graph, lifting.cells).map(
+      (stratum) => new Reach(solution, stratum, termsIn(stratum), evidenceNodes),
+    );
   }
 
   means(): Float64Array {
@@ -68,7 +73,12 @@ export class Terms {
 }
 
 /** By variable index. Writes the other terms' values to `known`. */
-function openTerms(lifting: Lifting, selections: readonly Selection[], values: Float64Array, known: Float64Array): OpenTerms[] {
+function openTerms(
+  lifting: Lifting,
+  selections: readonly Selection[],
+  values: Float64Array,
+  known: Float64Array,
+): OpenTerms[] {
   const parts = lifting.network.variables.map((): [Selection, Int32Array][] => []);
   let offset = 0;
   for (const selection of selections) {
@@ -78,8 +88,16 @@ function openTerms(lifting: Lifting, selections: readonly Selection[], values: F
   }
   return lifting.network.variables.map((variable) => {
     const own = parts[variable.index];
-    const terms = join(own.map(([, places]) => places), Int32Array);
-    const columns = variable.domains.map((_, a) => join(own.map(([{ members }]) => members[a]), Int32Array));
+    const terms = join(
+      own.map(([, places]) => places),
+      Int32Array,
+    );
+    const columns = variable.domains.map((_, a) =>
+      join(
+        own.map(([{ members }]) => members[a]),
+        Int32Array,
+      ),
+    );
     const members = { count: terms.length, columns };
     const cells = cellsOfTerms(members, cellsOf(lifting.cells, variable.domains));
     const blocks = lifting.blocks[variable.index].cells.findAll(cells);
@@ -92,7 +110,14 @@ function openTerms(lifting: Lifting, selections: readonly Selection[], values: F
   });
 }
 
-function knownValue(lifting: Lifting, variable: Variable, block: number, members: Tuples, row: number, values: Float64Array): number | undefined {
+function knownValue(
+  lifting: Lifting,
+  variable: Variable,
+  block: number,
+  members: Tuples,
+  row: number,
+  values: Float64Array,
+): number | undefined {
   const rest = variable.constants?.rest;
   if (block < 0) return rest === undefined ? undefined : values[rest];
   const { terms, firstRows } = lifting.blocks[variable.index];
@@ -104,7 +129,10 @@ function knownValue(lifting: Lifting, variable: Variable, block: number, members
 }
 
 function queryGraph(lifting: Lifting, open: readonly OpenTerms[]): BlockGraph {
-  const graph = unfold(lifting, open.map(({ cells }) => cells));
+  const graph = unfold(
+    lifting,
+    open.map(({ cells }) => cells),
+  );
   for (const { variable, members } of open) {
     const nodes = graph.seeds[variable.index];
     const row = nodes.findIndex((node) => graph.gaps[node] >= 0);
@@ -118,11 +146,15 @@ function queryGraph(lifting: Lifting, open: readonly OpenTerms[]): BlockGraph {
 
 /** Finds the terms of a stratum in time that grows with the stratum and not with the query. */
 function termFinder(graph: BlockGraph, open: readonly OpenTerms[]): (stratum: Stratum) => StratumTerms {
-  const allTerms = join(open.map(({ terms }) => terms), Int32Array);
+  const allTerms = join(
+    open.map(({ terms }) => terms),
+    Int32Array,
+  );
   const { starts, items } = new Buckets(join(graph.seeds, Int32Array), graph.count);
   const members = new Map<string, Int32Array>();
   const membersIn = (name: string): Int32Array => {
-    const columnOf = ({ variable, members, terms }: OpenTerms): Int32Array => members.columns[variable.domains.indexOf(name)] ?? terms;
+    const columnOf = ({ variable, members, terms }: OpenTerms): Int32Array =>
+      members.columns[variable.domains.indexOf(name)] ?? terms;
     members.set(name, members.get(name) ?? join(open.map(columnOf), Int32Array));
     return members.get(name) as Int32Array;
   };
@@ -138,6 +170,11 @@ function termFinder(graph: BlockGraph, open: readonly OpenTerms[]): (stratum: St
         places[next++] = place;
       }
     }
-    return { terms: pick(allTerms, rows), nodes, places, members: pickTuples({ columns: stratum.domains.map(membersIn) }, rows) };
+    return {
+      terms: pick(allTerms, rows),
+      nodes,
+      places,
+      members: pickTuples({ columns: stratum.domains.map(membersIn) }, rows),
+    };
   };
 }

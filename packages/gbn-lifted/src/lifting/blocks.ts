@@ -1,5 +1,5 @@
 import { pick } from "@liftpgm/core";
-import { distinctTuples, pickTuples, type Tuples, TupleSet } from "../columns";
+import { distinctTuples, pickTuples, TupleSet, type Tuples } from "../columns";
 import type { KnownTerms } from "../evidence/known";
 import type { DomainCells } from "./cells";
 
@@ -49,6 +49,7 @@ export function areWhole(blocks: Blocks, domains: readonly DomainCells[], labels
   const { terms, cells, blockOf, firstRows } = blocks;
   const seats = domains.map((domain) => domain.seats);
   if (productPerTuple(cells, seats).reduce((sum, size) => sum + size, 0) !== terms.values.length) return false;
-  for (let row = 0; labels && row < labels.length; row++) if (labels[row] !== labels[firstRows[blockOf[row]]]) return false;
+  for (let row = 0; labels && row < labels.length; row++)
+    if (labels[row] !== labels[firstRows[blockOf[row]]]) return false;
   return true;
 }

@@ -1,6 +1,6 @@
 import { ascending, type Cells, type Domain, type MemberKey, type Population, partition } from "@liftpgm/core";
 import { Buckets } from "../columns";
-import { type Axes, type Axis } from "../evidence/axes";
+import type { Axes, Axis } from "../evidence/axes";
 import type { KnownTerms } from "../evidence/known";
 import type { Network, Variable } from "../model/network";
 

@@ -1,5 +1,5 @@
 import { pick } from "@liftpgm/core";
-import type { Tuples, TupleSet } from "../columns";
+import type { TupleSet, Tuples } from "../columns";
 import type { Variable } from "../model/network";
 import { ZERO } from "../model/parameters";
 

@@ -23,7 +23,12 @@ const NODES_PER_STRATUM = 100;
 const NEGLIGIBLE_NODES = 10_000;
 
 /** The ways to cut the domains into cells, the cheapest by estimate first. */
-export function* liftings(network: Network, population: Population, members: Axes, known: KnownTerms[]): Generator<Lifting> {
+export function* liftings(
+  network: Network,
+  population: Population,
+  members: Axes,
+  known: KnownTerms[],
+): Generator<Lifting> {
   const lift = (isShared: boolean): Lifting => {
     const cells = (isShared ? sharedCells : singleCells)(network, population, members, known);
     const blocks = network.variables.map(({ index, domains }) => blocksOf(known[index], cellsOf(cells, domains)));

@@ -8,7 +8,8 @@ import type { Lifting } from "./lifting";
 /** The same cells and blocks with the values of `population`, if it differs in nothing that they depend on. */
 export function revalued(lifting: Lifting, population: Population): Lifting | undefined {
   const { network } = lifting;
-  if ([...population.domains].some(([name, { named }]) => named !== lifting.population.domain(name).named)) return undefined;
+  if ([...population.domains].some(([name, { named }]) => named !== lifting.population.domain(name).named))
+    return undefined;
   const known = knownTerms(network, population, lifting.members);
   const blocks: Blocks[] = [];
   for (const variable of network.variables) {

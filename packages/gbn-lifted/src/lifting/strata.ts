@@ -33,7 +33,8 @@ export function strataOf(graph: BlockGraph, partition: Partition): Stratum[] {
   const subsets = new Map<string, string[]>();
   for (const { variable } of graph.layers.filter((_, index) => graph.seeds[index].length > 0)) {
     let own: string[][] = [[]];
-    for (const name of variable.domains.filter(isShared).sort()) own = own.flatMap((subset) => [subset, [...subset, name]]);
+    for (const name of variable.domains.filter(isShared).sort())
+      own = own.flatMap((subset) => [subset, [...subset, name]]);
     for (const subset of own.slice(1)) subsets.set(subset.join(), subset);
   }
   const isSeed = new Uint8Array(graph.count);
@@ -42,7 +43,12 @@ export function strataOf(graph: BlockGraph, partition: Partition): Stratum[] {
   return [means, ...[...subsets.values()].flatMap((domains) => contrastsIn(graph, partition, domains, isSeed))];
 }
 
-function contrastsIn(graph: BlockGraph, partition: Partition, domains: readonly string[], isSeed: Uint8Array): Stratum[] {
+function contrastsIn(
+  graph: BlockGraph,
+  partition: Partition,
+  domains: readonly string[],
+  isSeed: Uint8Array,
+): Stratum[] {
   const axes = cellsOf(partition, domains);
   const parts = graph.layers
     .filter(({ variable }) => domains.every((name) => variable.domains.includes(name)))
@@ -51,12 +57,23 @@ function contrastsIn(graph: BlockGraph, partition: Partition, domains: readonly 
       const places = indicesWhere(cells.count, (place) => axes.every(({ sizes }, a) => sizes[columns[a][place]] > 1));
       return { nodes: places.map((place) => start + place), columns: columns.map((column) => pick(column, places)) };
     });
-  const candidates = join(parts.map(({ nodes }) => nodes), Int32Array);
+  const candidates = join(
+    parts.map(({ nodes }) => nodes),
+    Int32Array,
+  );
   const tuples = {
     count: candidates.length,
-    columns: domains.map((_, a) => join(parts.map(({ columns }) => columns[a]), Int32Array)),
+    columns: domains.map((_, a) =>
+      join(
+        parts.map(({ columns }) => columns[a]),
+        Int32Array,
+      ),
+    ),
   };
-  const { ids, firstRows } = distinctTuples(tuples, axes.map(({ count }) => count));
+  const { ids, firstRows } = distinctTuples(
+    tuples,
+    axes.map(({ count }) => count),
+  );
   const groups = new Buckets(ids, firstRows.length);
   const localOf = new Int32Array(graph.count).fill(-1);
   return [...firstRows].flatMap((row, group) => {
@@ -66,6 +83,8 @@ function contrastsIn(graph: BlockGraph, partition: Partition, domains: readonly 
     for (let local = 0; local < nodes.length; local++) localOf[nodes[local]] = local;
     const contrast = { domains, axes, cells: tupleAt(tuples, row) };
     const multiplicity = sizesOf(contrast).reduce((product, size) => product * (size - 1), 1);
-    return [{ ...contrast, key: `${domains}:${contrast.cells}`, multiplicity, nodes, graph: subgraph(graph, nodes, localOf) }];
+    return [
+      { ...contrast, key: `${domains}:${contrast.cells}`, multiplicity, nodes, graph: subgraph(graph, nodes, localOf) },
+    ];
   });
 }

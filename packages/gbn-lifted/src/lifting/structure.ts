@@ -61,7 +61,12 @@ function observedBlocks({ network, blocks }: Lifting): Seeds {
   return network.variables.map(({ index, kind }) => {
     const { cells, firstRows, terms } = blocks[index];
     if (kind !== "random") return undefined;
-    return terms.imposed === 0 ? cells : pickTuples(cells, indicesWhere(cells.count, (block) => firstRows[block] >= terms.imposed));
+    return terms.imposed === 0
+      ? cells
+      : pickTuples(
+          cells,
+          indicesWhere(cells.count, (block) => firstRows[block] >= terms.imposed),
+        );
   });
 }
 
@@ -87,8 +92,14 @@ function withoutIncomplete(lifting: Lifting, graph: BlockGraph): KnownTerms[] | 
       isIncomplete[block] = 1;
       if (missing.kind === "input" && network.dropsIncomplete) continue;
       const row = firstRows[block];
-      const reason = lacks(lifting.population, variable, terms.members.map((column) => column[row]), missing);
-      const advice = missing.kind === "input" ? "; to leave such observations out, add data: { incomplete: drop } to the model" : "";
+      const reason = lacks(
+        lifting.population,
+        variable,
+        terms.members.map((column) => column[row]),
+        missing,
+      );
+      const advice =
+        missing.kind === "input" ? "; to leave such observations out, add data: { incomplete: drop } to the model" : "";
       throw new EvidenceError(reason + advice, terms.placeOf(row));
     }
     return filterObserved(terms, (row) => !isIncomplete[blockOf[row]]);
@@ -96,9 +107,17 @@ function withoutIncomplete(lifting: Lifting, graph: BlockGraph): KnownTerms[] | 
 }
 
 /** Says that a term depends on an input, or a fixed variable, that has no value there. */
-export function lacks(population: Population, variable: Variable, members: readonly number[], missing: Variable): string {
+export function lacks(
+  population: Population,
+  variable: Variable,
+  members: readonly number[],
+  missing: Variable,
+): string {
   const own = missing.domains.map((name) => members[variable.domains.indexOf(name)]);
   const what = own.every((member) => member !== undefined) ? population.spell(missing, own) : missing.key;
-  const fault = missing.kind === "input" ? `the input ${what}, which is missing` : `a constant for ${what}, which the model doesn't give`;
+  const fault =
+    missing.kind === "input"
+      ? `the input ${what}, which is missing`
+      : `a constant for ${what}, which the model doesn't give`;
   return `${population.spell(variable, members)} needs ${fault}`;
 }

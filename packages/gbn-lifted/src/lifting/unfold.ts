@@ -1,5 +1,5 @@
 import { EvidenceError, join, pick } from "@liftpgm/core";
-import { distinctTuples, indicesWhere, pickTuples, type Tuples, TupleSet } from "../columns";
+import { distinctTuples, indicesWhere, pickTuples, TupleSet, type Tuples } from "../columns";
 import { columnsFor, extend } from "../evidence/axes";
 import { checkEntries } from "../limits";
 import type { Link, Network, Variable } from "../model/network";
@@ -34,7 +34,9 @@ const UNPLACED = new Int32Array(0);
 /** The graph of the seeds and their ancestors, which are all that their distribution depends on. O(edges). */
 export function unfold(lifting: Lifting, seeds: Seeds): BlockGraph {
   const { variables } = lifting.network;
-  const seeded = variables.map(({ index }): Request[] => (seeds[index] ? [{ cells: seeds[index], places: UNPLACED }] : []));
+  const seeded = variables.map(({ index }): Request[] =>
+    seeds[index] ? [{ cells: seeds[index], places: UNPLACED }] : [],
+  );
   const requests = seeded.map((own) => [...own]);
   const drafts: Draft[] = [];
   for (const variable of variables.toReversed()) {
@@ -43,14 +45,21 @@ export function unfold(lifting: Lifting, seeds: Seeds): BlockGraph {
     drafts.push(draft);
   }
   const graph = assemble(lifting, drafts.reverse());
-  const nodes = graph.layers.map(({ start }, index) => (seeded[index][0]?.places ?? UNPLACED).map((place) => start + place));
+  const nodes = graph.layers.map(({ start }, index) =>
+    (seeded[index][0]?.places ?? UNPLACED).map((place) => start + place),
+  );
   return { ...graph, seeds: nodes };
 }
 
 function draftLayer(lifting: Lifting, variable: Variable, requests: readonly Request[]): Draft {
   const wanted: Tuples = {
     count: requests.reduce((sum, { cells }) => sum + cells.count, 0),
-    columns: variable.domains.map((_, a) => join(requests.map(({ cells }) => cells.columns[a]), Int32Array)),
+    columns: variable.domains.map((_, a) =>
+      join(
+        requests.map(({ cells }) => cells.columns[a]),
+        Int32Array,
+      ),
+    ),
   };
   const sizes = cellsOf(lifting.cells, variable.domains).map(({ count }) => count);
   const { ids, firstRows } = distinctTuples(wanted, sizes);
@@ -71,7 +80,12 @@ function draftLayer(lifting: Lifting, variable: Variable, requests: readonly Req
   const isCut = known.terms.imposed > 0 && !isCentredOn(lifting.network, variable);
   const children = indicesWhere(cells.count, (node) => !isCut || states[node] !== IMPOSED);
   const linked = isCut ? pickTuples(cells, children) : cells;
-  return { cells, blocks, states, bundles: variable.links.map((link) => bundleOf(lifting, variable, link, linked, children)) };
+  return {
+    cells,
+    blocks,
+    states,
+    bundles: variable.links.map((link) => bundleOf(lifting, variable, link, linked, children)),
+  };
 }
 
 function isCentredOn({ variables, parameters }: Network, variable: Variable): boolean {
@@ -90,9 +104,15 @@ function bundleOf(lifting: Lifting, child: Variable, link: Link, cells: Tuples, 
   const given = child.domains.map((name, a) => [name, cells.columns[a]] as const);
   const edges = extend(lifting.cells, given, cells.count, parent.domains, `edges from ${parent.name} to ${child.name}`);
   const { origins } = edges;
-  const tuplesOf = (domains: readonly string[]): Tuples => ({ count: origins.length, columns: columnsFor(edges, domains) });
+  const tuplesOf = (domains: readonly string[]): Tuples => ({
+    count: origins.length,
+    columns: columnsFor(edges, domains),
+  });
   const sizesOf = (domains: readonly string[]): Float64Array =>
-    productPerTuple(tuplesOf(domains), cellsOf(lifting.cells, domains).map(({ sizes }) => sizes));
+    productPerTuple(
+      tuplesOf(domains),
+      cellsOf(lifting.cells, domains).map(({ sizes }) => sizes),
+    );
   const summed = parent.domains.filter((name) => !child.domains.includes(name));
   const factors = sizesOf([...summed, ...child.domains.filter((name) => !parent.domains.includes(name))]);
   for (let edge = 0; edge < factors.length; edge++) factors[edge] = Math.sqrt(factors[edge]);
@@ -100,7 +120,9 @@ function bundleOf(lifting: Lifting, child: Variable, link: Link, cells: Tuples, 
     const groundParents = new Float64Array(cells.count);
     for (const [edge, size] of sizesOf(summed).entries()) groundParents[origins[edge]] += size;
     if (groundParents.includes(0)) {
-      throw new EvidenceError(`a term of ${child.key} is the average of no ${parent.key}, as it has no members to average over`);
+      throw new EvidenceError(
+        `a term of ${child.key} is the average of no ${parent.key}, as it has no members to average over`,
+      );
     }
     for (let edge = 0; edge < factors.length; edge++) factors[edge] /= groundParents[origins[edge]];
   }
@@ -146,7 +168,10 @@ function assemble(lifting: Lifting, drafts: readonly Draft[]): Omit<BlockGraph, 
 function writeNodes(lifting: Lifting, graph: Omit<BlockGraph, "seeds">, layer: Layer, { blocks, states }: Draft): void {
   const { variable, start, cells } = layer;
   const { terms, firstRows } = lifting.blocks[variable.index];
-  const sizes = productPerTuple(cells, cellsOf(lifting.cells, variable.domains).map((domain) => domain.sizes));
+  const sizes = productPerTuple(
+    cells,
+    cellsOf(lifting.cells, variable.domains).map((domain) => domain.sizes),
+  );
   graph.states.set(states, start);
   graph.blocks.set(blocks, start);
   graph.variables.fill(variable.index, start, start + cells.count);
@@ -155,7 +180,8 @@ function writeNodes(lifting: Lifting, graph: Omit<BlockGraph, "seeds">, layer: L
   for (let place = 0; place < cells.count; place++) {
     graph.scales[start + place] = Math.sqrt(sizes[place]);
     if (blocks[place] < 0 && needsValue) graph.gaps[start + place] = variable.index;
-    if (blocks[place] >= 0 && variable.constants) graph.constants[start + place] = terms.values[firstRows[blocks[place]]];
+    if (blocks[place] >= 0 && variable.constants)
+      graph.constants[start + place] = terms.values[firstRows[blocks[place]]];
   }
 }
 

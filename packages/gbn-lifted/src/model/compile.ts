@@ -59,7 +59,10 @@ export function compile(model: GaussianNetworkModel): Network {
     const own =
       "fixed" in declaration
         ? { kind: "fixed" as const, constants: compileConstants(signature, declaration.fixed, path, parameters) }
-        : { kind: "random" as const, ...compileEquation({ domains, variables, parameters }, signature, declaration, path) };
+        : {
+            kind: "random" as const,
+            ...compileEquation({ domains, variables, parameters }, signature, declaration, path),
+          };
     variables.set(signature.name, { ...signature, ...plain, ...own, index: variables.size, key });
   }
   return {
@@ -86,7 +89,11 @@ function compileEquation(
     constant: scope.parameters.add(intercept ?? mean ?? 0, "linear", [...path, centred ? "mean" : "intercept"]),
     variance: scope.parameters.add(variance, "variance", [...path, "variance"]),
     links: Object.entries(parents).map(([name, edge]) =>
-      compileLink(scope, child, scope.variables.get(textOf(name)) as Variable, edge, centred, [...path, "parents", name]),
+      compileLink(scope, child, scope.variables.get(textOf(name)) as Variable, edge, centred, [
+        ...path,
+        "parents",
+        name,
+      ]),
     ),
   };
 }
@@ -102,7 +109,9 @@ function compileLink(
   const rows = summedDomains(scope.domains, child, parent).find((name) => scope.domains.get(name)?.form === "rows");
   if (rows !== undefined) {
     const advice = `give ${child.name} the domain ${rows} too, or number the rows in a column of their own`;
-    throw new ModelError(`${child.name} can't sum or average over ${rows}, which only numbers rows; ${advice}`, { path });
+    throw new ModelError(`${child.name} can't sum or average over ${rows}, which only numbers rows; ${advice}`, {
+      path,
+    });
   }
   const role = parent.kind === "input" ? "linear" : centred && parent.kind === "random" ? "centred" : "weight";
   const { parameters } = scope;

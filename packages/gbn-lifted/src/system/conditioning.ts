@@ -40,7 +40,8 @@ export class Conditioning {
     const variances = new Float64Array(system.height);
     for (let row = 0; row < variances.length; row++) variances[row] = values[system.variances[row]];
     this.variances = variances;
-    this.factor = pattern && new PrecisionFactor(pattern, pattern.valuesAt(this.matrix, sparseRows, variances), spent?.factor);
+    this.factor =
+      pattern && new PrecisionFactor(pattern, pattern.valuesAt(this.matrix, sparseRows, variances), spent?.factor);
     this.denseRows = system.denseRows.toSorted((a, b) => Math.sign(variances[a]) - Math.sign(variances[b]) || a - b);
     this.denseRows.forEach((row, i) => {
       const vector = new Float64Array(system.denseLength);

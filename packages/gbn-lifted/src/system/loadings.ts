@@ -27,7 +27,10 @@ export class Loadings {
     { variables, parameters }: Network,
   ) {
     const hasNoise = variables.map(({ variance }) => !parameters.isAlwaysZero(variance));
-    this.sources = indicesWhere(graph.count, (node) => graph.states[node] === HIDDEN && hasNoise[graph.variables[node]]);
+    this.sources = indicesWhere(
+      graph.count,
+      (node) => graph.states[node] === HIDDEN && hasNoise[graph.variables[node]],
+    );
     this.variances = pick(graph.variables, this.sources).map((variable) => variables[variable].variance);
     this.starts = new Int32Array(graph.count + 1);
     this.columns = this.findPattern();

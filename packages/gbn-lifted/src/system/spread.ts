@@ -52,7 +52,8 @@ export class Spread {
       return dot(remainder, remainder);
     };
     const cost = nodes.length * this.cost;
-    const isSmall = factor && this.cost > SMALL_COST / 1000 ? this.spent + cost <= system.factorCost / 4 : cost <= SMALL_COST;
+    const isSmall =
+      factor && this.cost > SMALL_COST / 1000 ? this.spent + cost <= system.factorCost / 4 : cost <= SMALL_COST;
     if (isSmall) {
       this.spent += cost;
       return Float64Array.from(nodes, direct);
@@ -99,7 +100,11 @@ export class Spread {
     for (const { first, second } of pairs) for (const column of [first, second]) uses[column]++;
     const solved = Int32Array.from(pairs, ({ first, second }) => (uses[first] >= uses[second] ? first : second));
     const columns = new Set(solved);
-    checkCost(columns.size * this.cost, this.maxCost, "the query joins many members that no evidence joins; ask for fewer terms");
+    checkCost(
+      columns.size * this.cost,
+      this.maxCost,
+      "the query joins many members that no evidence joins; ask for fewer terms",
+    );
     const buckets = new Buckets(solved, width);
     const vector = new Float64Array(width);
     for (const column of columns) {

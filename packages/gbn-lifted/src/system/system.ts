@@ -40,7 +40,10 @@ export class System {
     this.exactRows = indicesWhere(rows.length, (row) => lengths[row] === 0 && noiseless(row));
     this.sparseRows = indicesWhere(rows.length, (row) => lengths[row] <= longest && !noiseless(row));
     this.denseRows = indicesWhere(rows.length, (row) => lengths[row] > (noiseless(row) ? 0 : longest));
-    checkEntries(this.denseRows.length * this.denseLength, "numbers for observations that have no noise or sum many hidden terms");
+    checkEntries(
+      this.denseRows.length * this.denseLength,
+      "numbers for observations that have no noise or sum many hidden terms",
+    );
     if (this.sparseRows.some((row) => lengths[row] > 0)) {
       this.pattern = new PrecisionPattern(this.loadings, pick(rows, this.sparseRows));
     }
@@ -58,7 +61,9 @@ export class System {
   /** Operations to prepare for any data. */
   get factorCost(): number {
     const dense = this.denseRows.length;
-    return denseCost(dense, this.loadings.width) + (this.pattern?.analysis.operations ?? 0) + (dense + 1) * this.solveCost;
+    return (
+      denseCost(dense, this.loadings.width) + (this.pattern?.analysis.operations ?? 0) + (dense + 1) * this.solveCost
+    );
   }
 
   /** Operations for one set of data. */

@@ -9,7 +9,8 @@ export interface Engine {
 
 /** Each engine is loaded when a model first needs it, which keeps start-up short. */
 export const ENGINES: Readonly<Record<string, () => Promise<Engine>>> = {
-  // "gaussian-network": () => import("@liftpgm/gbn-lifted").then((m) => ({ schema: m.gaussianNetworkSchema, compile: m.gaussianNetwork })),
+  "gaussian-network": () =>
+    import("@liftpgm/gbn-lifted").then((m) => ({ schema: m.gaussianNetworkSchema, compile: m.gaussianNetwork })),
   // "parfactor-model": () => import("@liftpgm/switched-ljt").then((m) => ({ schema: m.parfactorModelSchema, compile: m.parfactorModel })),
   // "dynamic-network": () => import("@liftpgm/dgbn-gp").then((m) => ({ schema: m.dynamicNetworkSchema, compile: m.dynamicNetwork })),
   // "gaussian-process": () => import("@liftpgm/dgbn-gp").then((m) => ({ schema: m.gaussianProcessSchema, compile: m.gaussianProcess })),

@@ -7,6 +7,37 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@observablehq/plot':
+        specifier: ^0.6.19
+        version: 0.6.19
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
+      js-yaml:
+        specifier: ^5.7.0
+        version: 5.7.0
+      linkedom:
+        specifier: ^0.18.15
+        version: 0.18.15
+      ml-matrix:
+        specifier: ^6.15.1
+        version: 6.15.1
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@6.0.3)
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.12
@@ -17,9 +48,15 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      assemblyscript:
+        specifier: 0.28.20
+        version: 0.28.20
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      peggy:
+        specifier: 5.1.0
+        version: 5.1.0
       publint:
         specifier: 0.3.25
         version: 0.3.25
@@ -253,6 +290,9 @@ importers:
 
   tooling/reference:
     dependencies:
+      '@liftpgm/core':
+        specifier: workspace:^
+        version: link:../../packages/core
       ml-matrix:
         specifier: ^6.15.1
         version: 6.15.1

@@ -1,12 +1,12 @@
 import type { Dense } from "../dense/dense";
 import { Differences, informationFromGradients } from "./differences";
 import type { Objective, Point } from "./problem";
-import { type Quadratic, withSecant } from "./quadratic";
+import { type LocalQuadratic, withSecant } from "./quadratic";
 
-export interface LocalModel extends Quadratic {
-  readonly point: Point;
+export interface LocalModel extends LocalQuadratic {
   /** The information as it was supplied or measured at this point. Absent if it was only carried over. */
   readonly measured?: Dense;
+  /** Whether `evaluate` gave that information. */
   readonly supplied?: boolean;
   /** Steps since the information was last measured. */
   readonly age: number;
@@ -29,34 +29,29 @@ export class Curvature {
   at(point: Point, previous?: LocalModel, promised: number = 0): LocalModel {
     const exact = point.derivatives && this.objective.current(point).derivatives?.();
     const gradient = exact ? Float64Array.from(exact.gradient) : this.differences.gradient(point);
-    const measured = exact?.information?.clone();
-    if (!previous)
-      return measured
-        ? { point, gradient, information: measured, measured, supplied: true, age: 0 }
-        : this.measure(point, gradient);
-    const gained = point.value - previous.point.value;
-    const moved = point.x.map((x, i) => x - previous.point.x[i]);
-    const drop = gradient.map((slope, i) => previous.gradient[i] - slope);
-    if (measured) {
+    const supplied = exact?.information?.clone();
+    const gained = previous ? point.value - previous.point.value : Infinity;
+    const corrected = (information: Dense): Dense => {
+      if (!previous) return information;
+      const moved = point.x.map((x, i) => x - previous.point.x[i]);
+      const drop = gradient.map((slope, i) => previous.gradient[i] - slope);
+      return withSecant(information, moved, drop);
+    };
+    if (supplied) {
       // A stand-in for the Hessian converges only linearly unless it is corrected.
-      const base = gained < CLOSE ? previous.information : measured;
-      return {
-        point,
-        gradient,
-        information: gained < NEARBY ? withSecant(base, moved, drop) : measured,
-        measured,
-        supplied: true,
-        age: 0,
-      };
+      const base = previous && gained < CLOSE ? previous.information : supplied;
+      const information = gained < NEARBY ? corrected(base) : supplied;
+      return { point, gradient, information, measured: supplied, supplied: true, age: 0 };
     }
     // Measuring costs about n/2 gradients, so it waits until as much has been spent on steps.
     const misled = Math.abs(gained / promised - 1) > 0.2;
-    if (misled && previous.age + 1 >= (gradient.length - 1) / 2) return this.measure(point, gradient);
-    return { point, gradient, information: withSecant(previous.information, moved, drop), age: previous.age + 1 };
+    if (!previous || (misled && previous.age + 1 >= (gradient.length - 1) / 2))
+      return this.measure({ point, gradient });
+    return { point, gradient, information: corrected(previous.information), age: previous.age + 1 };
   }
 
   /** The model with its information taken by differences. */
-  measure(point: Point, gradient: Float64Array): LocalModel {
+  measure({ point, gradient }: Omit<LocalQuadratic, "information">): LocalModel {
     const measured = point.derivatives
       ? informationFromGradients(this.objective, point, gradient)
       : this.differences.information(point);

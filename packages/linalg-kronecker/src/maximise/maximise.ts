@@ -29,11 +29,10 @@ const CAUTIOUS: number = 1e-4;
 
 /** Finds a local maximum within bounds, by Newton steps with a line search. */
 export async function maximise(problem: Problem): Promise<Maximum> {
-  const { tolerance = 1e-10, maxIterations = 200, onIteration } = problem;
+  const { maxIterations = 200, onIteration } = problem;
   const objective = new Objective(problem);
-  const curvature = new Curvature(objective);
   let iterations = 0;
-  const finish = (point: Point, information: Dense, unsettled: number[]): Maximum => {
+  const finish = ({ point, information, unsettled }: Stop): Maximum => {
     const { x, value } = objective.current(point);
     const atBound = [...x.keys()].filter((i) => objective.onBound(point, i));
     const converged = unsettled.length === 0 && value > -Infinity;
@@ -41,51 +40,93 @@ export async function maximise(problem: Problem): Promise<Maximum> {
   };
 
   const start = objective.at(problem.start);
-  if (start.value === -Infinity) return finish(start, dense(start.x.length, start.x.length), [...start.x.keys()]);
-  let model = curvature.at(start);
-  let gained = Infinity;
+  const size = start.x.length;
+  if (start.value === -Infinity)
+    return finish({ point: start, information: dense(size, size), unsettled: [...start.x.keys()] });
+  const search = new Search(objective, start, problem.tolerance ?? 1e-10);
   for (;;) {
-    const { point } = model;
-    const bold = newtonStep(objective, point, model, BOLD);
-    const cautious = newtonStep(objective, point, model, CAUTIOUS);
-    const negligible = cautious.gain <= Math.max(NEGLIGIBLE, 1e3 * roundingOf(point));
-    const arrived = negligible && Math.min(bold.gain, 10 * gained) <= Math.max(tolerance, roundingOf(point));
-    const exhausted = iterations >= maxIterations;
-    const search = (step: Step): Point | undefined =>
-      arrived || exhausted ? undefined : lineSearch(objective, point, model, step);
-    let next = search(bold) ?? search(cautious);
-    if (!next && (arrived || (negligible && !exhausted))) {
-      const best = polish(objective, model, model.supplied ? bold : cautious);
-      // Only at the very top is the curvature along a ridge zero.
-      if (!model.supplied) model = curvature.at(best);
-      next = escapeSaddle(objective, best, model);
-      const blind = [...best.x.keys()].filter((i) => Number.isNaN(model.gradient[i]));
-      // Curvature that was only carried over may have hidden a gain.
-      if (!next && !model.supplied) {
-        const fresh = newtonStep(objective, best, model, BOLD);
-        if (fresh.gain > Math.max(1e3 * tolerance, 1e3 * roundingOf(best)))
-          next = lineSearch(objective, best, model, fresh);
-        if (next && next.value - best.value < fresh.gain / 10) next = undefined;
-      }
-      if (!next) return finish(best, model.measured ?? model.information, blind);
-    }
-    if (!next || exhausted) {
-      if (model.measured) return finish(point, model.measured, stillMoving(model, bold));
-      model = curvature.measure(point, model.gradient);
-      continue;
-    }
+    const next = search.propose();
+    if ("unsettled" in next) return finish(next);
+    if (iterations >= maxIterations) return finish(search.giveUp());
     iterations++;
-    gained = next.value - point.value;
     await onIteration?.({ iteration: iterations, value: next.value, x: next.x });
-    model = curvature.at(next, model, bold.gain);
+    search.accept(next);
   }
 }
 
-/** Takes a last step that is too short for the line search to judge. */
-function polish(objective: Objective, model: LocalModel, { direction }: Step): Point {
-  const { point } = model;
-  const stepped = objective.along(point, direction, 1);
-  return snapToBounds(objective, stepped.value >= point.value - roundingOf(point) ? stepped : point, model);
+interface Stop {
+  readonly point: Point;
+  readonly information: Dense;
+  readonly unsettled: readonly number[];
+}
+
+/** Decides, at each point, between a step and a stop. */
+class Search {
+  private readonly curvature: Curvature;
+  private model: LocalModel;
+  private promised: number = 0;
+  private gained: number = Infinity;
+
+  constructor(
+    private readonly objective: Objective,
+    start: Point,
+    private readonly tolerance: number,
+  ) {
+    this.curvature = new Curvature(objective);
+    this.model = this.curvature.at(start);
+  }
+
+  /** A higher point, or the end of the search. */
+  propose(): Point | Stop {
+    const { objective, model } = this;
+    const bold = newtonStep(objective, model, BOLD);
+    const cautious = newtonStep(objective, model, CAUTIOUS);
+    const rounding = roundingOf(model.point);
+    const negligible = cautious.gain <= Math.max(NEGLIGIBLE, 1e3 * rounding);
+    const arrived = negligible && Math.min(bold.gain, 10 * this.gained) <= Math.max(this.tolerance, rounding);
+    this.promised = bold.gain;
+    const next = arrived ? undefined : (lineSearch(objective, model, bold) ?? lineSearch(objective, model, cautious));
+    if (next) return next;
+    if (negligible) return this.confirm(model.supplied ? bold : cautious);
+    if (model.measured) return this.giveUp();
+    this.model = this.curvature.measure(model);
+    return this.propose();
+  }
+
+  accept(point: Point): void {
+    this.gained = point.value - this.model.point.value;
+    this.model = this.curvature.at(point, this.model, this.promised);
+  }
+
+  giveUp(): Stop {
+    const model = this.model.measured ? this.model : this.curvature.measure(this.model);
+    const unsettled = stillMoving(model, newtonStep(this.objective, model, BOLD));
+    return { point: model.point, information: model.measured ?? model.information, unsettled };
+  }
+
+  /** Takes a last step, too short for a line search to judge, and stops there unless a closer look finds a way up. */
+  private confirm({ direction }: Step): Point | Stop {
+    const { objective } = this;
+    const from = this.model.point;
+    const stepped = objective.along(from, direction, 1);
+    const point = snapToBounds(objective, stepped.value >= from.value - roundingOf(from) ? stepped : from, this.model);
+    // Measured again, because the curvature along a ridge is zero only at its very top.
+    if (!this.model.supplied) this.model = this.curvature.at(point);
+    const { gradient, information, measured = information } = this.model;
+    const unsettled = [...gradient.keys()].filter((i) => Number.isNaN(gradient[i]));
+    return (
+      escapeSaddle(objective, point, this.model) ?? this.hiddenGain() ?? { point, information: measured, unsettled }
+    );
+  }
+
+  /** A step that fresh curvature shows, and that curvature carried over from earlier points had hidden. */
+  private hiddenGain(): Point | undefined {
+    const { objective, model } = this;
+    const step = newtonStep(objective, model, BOLD);
+    if (model.supplied || step.gain <= 1e3 * Math.max(this.tolerance, roundingOf(model.point))) return undefined;
+    const next = lineSearch(objective, model, step);
+    return next && next.value - model.point.value > step.gain / 10 ? next : undefined;
+  }
 }
 
 /** The coordinates that carry a fair part of the gain still promised; all of them if that is not a number. */

@@ -1,9 +1,13 @@
 import { dot, type Objective, type Point, roundingOf } from "./problem";
-import type { Quadratic, Step } from "./quadratic";
+import type { LocalQuadratic, Quadratic, Step } from "./quadratic";
 import { splitByCurvature } from "./uncertainty";
 
 /** Shortens the step until it gains, or doubles it while it gains much more than the model promised. */
-export function lineSearch(objective: Objective, from: Point, { gradient }: Quadratic, step: Step): Point | undefined {
+export function lineSearch(
+  objective: Objective,
+  { point: from, gradient }: LocalQuadratic,
+  step: Step,
+): Point | undefined {
   const { direction, gain } = step;
   const slope = dot(
     direction,

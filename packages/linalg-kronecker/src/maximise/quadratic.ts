@@ -10,6 +10,10 @@ export interface Quadratic {
   readonly information: Dense;
 }
 
+export interface LocalQuadratic extends Quadratic {
+  readonly point: Point;
+}
+
 export interface Step {
   readonly direction: Float64Array;
   /** What the model promises for the whole step. */
@@ -32,9 +36,9 @@ export function withSecant(information: Dense, moved: Float64Array, drop: Float6
 
 /** The best step within the bounds and `maxStep`, after the model has been made concave and its diagonal
  * inflated by at least the share `damping`. */
-export function newtonStep(objective: Objective, point: Point, model: Quadratic, damping: number): Step {
+export function newtonStep(objective: Objective, model: LocalQuadratic, damping: number): Step {
+  const { point, information } = model;
   const { x } = point;
-  const { information } = model;
   const gradient = model.gradient.map((slope) => slope || 0);
   const least = x.map((value, i) => Math.max(objective.lower[i] - value, -objective.maxStep[i]));
   const most = x.map((value, i) => Math.min(objective.upper[i] - value, objective.maxStep[i]));

@@ -15,7 +15,7 @@ export interface Elimination {
 }
 
 /** The tile kernel does about this many operations in the time of one on scattered entries. */
-const SCATTER_COST: number = 12;
+const SCATTER_COST: number = 32;
 
 /** Whether eliminating a group, joined to `below` rows, is quicker than leaving it in a dense tail of `remaining`. */
 export function beatsDense(width: number, below: number, remaining: number): boolean {

@@ -3,6 +3,7 @@ export * from "./engine";
 export * from "./errors";
 export * from "./evidence";
 export * from "./fit";
+export * from "./fit-warnings";
 export * from "./names";
 export * from "./numbers";
 export * from "./order";

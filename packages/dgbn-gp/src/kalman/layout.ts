@@ -1,0 +1,83 @@
+import { type Dense, dense, identity, product } from "@liftpgm/linalg-kronecker";
+import type { Block, Slots } from "../state-space/block";
+import { covarianceOf } from "../state-space/factor";
+import { type Move, placeSquare } from "../state-space/move";
+import type { System } from "../state-space/system";
+import { type Basis, modalBasis } from "./modal";
+
+/** The states as the plain filter holds them: reordered, and turned so that F is as near to diagonal as it can be. */
+export interface Layout extends Basis {
+  readonly size: number;
+  /** Whether every F is block diagonal, in tiles of 2 × 2. */
+  readonly paired: boolean;
+  /** Row i of F is 0 outside the columns `bands[2i]` to `bands[2i + 1]` - 1, and so is column i outside those rows. */
+  readonly bands: Int32Array;
+  /** Writes whole moves. `starts` has the step at which each slot's move begins. */
+  fill(slots: Slots, from: number, to: number, starts: Float64Array): void;
+}
+
+/** M · P · Mᵀ. */
+export function congruent(map: Dense, covariance: Float64Array): Float64Array {
+  return product(product(map, dense(map.columns, map.columns, covariance)), map.t).data;
+}
+
+export function applied(map: Dense, vector: Float64Array): Float64Array {
+  return product(map, dense(vector.length, 1, vector)).data;
+}
+
+function plainMove({ transition, mean, covariance }: Move, basis?: Basis): [Float64Array, Float64Array, Float64Array] {
+  if (!basis) return [transition, covarianceOf(covariance), mean];
+  const turned = product(product(basis.into, dense(mean.length, mean.length, transition)), basis.outOf);
+  return [turned.data, congruent(basis.into, covarianceOf(covariance)), applied(basis.into, mean)];
+}
+
+/** A block's modes serve all its moves if those are powers of one matrix. */
+function basisOf(block: Block): Basis | undefined {
+  return block.size > 2 && block.homogeneous && !block.fill
+    ? modalBasis(block.size, block.move(1, 0).transition)
+    : undefined;
+}
+
+/** Larger blocks come first, each at an even index, and single states then pair up. One state alone isn't padded unless `even`. */
+export function layoutOf(system: System, even: boolean): Layout {
+  let origin = 0;
+  const parts = system.blocks.map((block) => {
+    origin += block.size;
+    return { block, basis: basisOf(block), origin: origin - block.size, at: 0 };
+  });
+  let size = 0;
+  for (const part of parts.toSorted((a, b) => b.block.size - a.block.size)) {
+    part.at = size;
+    size += part.block.size === 1 ? 1 : part.block.size + (part.block.size % 2);
+  }
+  if (even) size += size % 2;
+
+  const [into, outOf] = [dense(size, system.size), dense(system.size, size)];
+  const bands = new Int32Array(2 * size);
+  for (const { block, basis, origin, at } of parts) {
+    into.block(at, origin, block.size, block.size).copyFrom(basis?.into ?? identity(block.size));
+    outOf.block(origin, at, block.size, block.size).copyFrom(basis?.outOf ?? identity(block.size));
+    for (let i = at; i < at + block.size; i++) bands.set(basis ? [i & ~1, (i | 1) + 1] : [at, at + block.size], 2 * i);
+  }
+
+  return {
+    size,
+    into,
+    outOf,
+    bands,
+    paired: parts.every(({ block, basis }) => block.size <= 2 || basis),
+    fill(slots, from, to, starts) {
+      const { data, stride, gaps } = slots;
+      for (const { block, basis, at } of parts) {
+        block.fill?.(slots, from, to, at);
+        for (let slot = from; !block.fill && slot < to; slot++) {
+          const [transition, noise, drift] = plainMove(block.move(gaps[slot], starts[slot]), basis);
+          const corner = slot * stride + at * (size + 1);
+          placeSquare(transition, block.size, data, corner, size);
+          placeSquare(noise, block.size, data, corner + size * size, size);
+          data.set(drift, slot * stride + 2 * size * size + at);
+        }
+      }
+    },
+  };
+}

@@ -1,3 +1,7 @@
 import type { Job } from "../../harness/job";
+import { readCsv, readDocuments } from "./read-evidence";
+import { readModels } from "./read-models";
+import { startUp } from "./start-up";
+import { writeCsv, writeFormats } from "./write";
 
-export const ioJobs: readonly Job[] = [];
+export const ioJobs: readonly Job[] = [startUp, readCsv, readDocuments, readModels, writeCsv, writeFormats];

@@ -20,5 +20,8 @@ export {
   QueryError,
   TooCostlyError,
 } from "@liftpgm/core";
+export type { Dense, KroneckerMatrix } from "@liftpgm/linalg-kronecker";
+export { type GroundJoint, groundJoint } from "./joint/ground";
+export { type LiftedJoint, liftedJoint } from "./joint/lifted";
 export { type GaussianNetworkModel, gaussianNetworkSchema } from "./model/schema";
 export { type GaussianNetwork, gaussianNetwork } from "./network";

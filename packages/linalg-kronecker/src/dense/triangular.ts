@@ -10,7 +10,8 @@ import { WORTH_COPYING, withScratch } from "./workspace";
 export function solveLower(l: Dense, b: Dense): void {
   requireSystem(l, b);
   const resident = l.memory !== undefined && l.memory === b.memory;
-  if (b.columns < 3 || (!resident && l.rows * l.rows * b.columns < 2 * WORTH_COPYING)) substitute(l, b, 0, l.rows);
+  const few = b.columns < 3 && !(resident && l.rows > 64);
+  if (few || (!resident && l.rows * l.rows * b.columns < 2 * WORTH_COPYING)) substitute(l, b, 0, l.rows);
   else if (resident && (b.columnStride === 1 || b.rowStride === 1)) solveRows(l, b, 0, l.rows);
   else solveCopies(l, b);
 }
@@ -45,7 +46,7 @@ function solveCopies(l: Dense, b: Dense): void {
 }
 
 function solveRows(l: Dense, b: Dense, from: number, to: number): void {
-  if (to - from < 4) substitute(l, b, from, to);
+  if (to - from < 4 || (b.columns < 3 && to - from <= 16)) substitute(l, b, from, to);
   else if (to - from === 4) substituteFour(l, b, from);
   else {
     const middle = from + (((to - from + 7) >> 3) << 2);

@@ -86,8 +86,12 @@ class Search {
     const arrived = negligible && Math.min(bold.gain, 10 * this.gained) <= Math.max(this.tolerance, rounding);
     this.promised = bold.gain;
     const next = arrived ? undefined : (lineSearch(objective, model, bold) ?? lineSearch(objective, model, cautious));
-    if (next) return next;
-    if (negligible) return this.confirm(model.supplied ? bold : cautious);
+    if (next) return negligible && this.leavesNothing(next) ? this.confirm(next) : next;
+    if (negligible) {
+      // The last step is too short for a line search to judge.
+      const last = objective.along(model.point, (model.supplied ? bold : cautious).direction, 1);
+      return this.confirm(last.value >= model.point.value - rounding ? last : model.point);
+    }
     if (model.measured) return this.giveUp();
     this.model = this.curvature.measure(model);
     return this.propose();
@@ -104,12 +108,18 @@ class Search {
     return { point: model.point, information: model.measured ?? model.information, unsettled };
   }
 
-  /** Takes a last step, too short for a line search to judge, and stops there unless a closer look finds a way up. */
-  private confirm({ direction }: Step): Point | Stop {
+  /** Whether the gains shrink so fast, and as promised, that derivatives at `next` could only confirm the arrival. */
+  private leavesNothing(next: Point): boolean {
+    const { model, promised, gained } = this;
+    const surprise = (next.value - model.point.value) / promised - 1;
+    const left = promised * Math.max(surprise ** 2, promised / gained);
+    return model.supplied === true && gained < Infinity && left <= Math.max(this.tolerance, 10 * roundingOf(next));
+  }
+
+  /** Stops at the top, unless a closer look finds a way up. */
+  private confirm(top: Point): Point | Stop {
     const { objective } = this;
-    const from = this.model.point;
-    const stepped = objective.along(from, direction, 1);
-    const point = snapToBounds(objective, stepped.value >= from.value - roundingOf(from) ? stepped : from, this.model);
+    const point = snapToBounds(objective, top, this.model);
     // Measured again, because the curvature along a ridge is zero only at its very top.
     if (!this.model.supplied) this.model = this.curvature.at(point);
     const { gradient, information, measured = information } = this.model;

@@ -78,7 +78,7 @@ export class SparseFactor {
     private readonly slots: Slots,
     private readonly tolerance: number,
   ) {
-    this.permuted = new Float64Array(slots.diagonal.length);
+    this.permuted = storage.vector.data;
   }
 
   /** Replaces the factor by that of other values on the same pattern, in the same memory. */
@@ -107,7 +107,8 @@ export class SparseFactor {
   whiten(b: Float64Array): void {
     const { storage, permuted } = this;
     requireLength(b, permuted.length);
-    forward(storage, gather(permuted, b, storage.layout.order));
+    gather(permuted, b, storage.layout.order);
+    forward(storage);
     b.set(permuted);
   }
 
@@ -116,7 +117,7 @@ export class SparseFactor {
     const { storage, permuted } = this;
     requireLength(z, permuted.length);
     permuted.set(z);
-    backward(storage, permuted);
+    backward(storage);
     gather(z, permuted, storage.layout.position);
   }
 

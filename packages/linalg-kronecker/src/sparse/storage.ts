@@ -5,7 +5,7 @@ import type { Layout } from "./layout";
 /** A factor this small isn't worth a kernel memory of its own. */
 const FEW_ENTRIES: number = 1000;
 
-type Part = "factor" | "inverse" | "square" | "slab";
+type Part = "factor" | "inverse" | "square" | "slab" | "vector";
 
 /** The memory of one factor. Pages that are never touched, such as those of an inverse not asked for, cost nothing. */
 export interface Storage extends Record<Part, Dense> {
@@ -14,8 +14,14 @@ export interface Storage extends Record<Part, Dense> {
   readonly bases: Int32Array;
 }
 
-export function shapesOf({ entries, tallestWide, largestWide }: Layout): Shapes<Part> {
-  return { factor: [1, entries], inverse: [1, entries], square: [tallestWide, tallestWide], slab: [1, largestWide] };
+export function shapesOf({ order, entries, tallestWide, largestWide }: Layout): Shapes<Part> {
+  return {
+    factor: [1, entries],
+    inverse: [1, entries],
+    square: [tallestWide, tallestWide],
+    slab: [1, largestWide],
+    vector: [order.length, 1],
+  };
 }
 
 export function storageFor(layout: Layout): Storage {
@@ -27,6 +33,7 @@ export function storageFor(layout: Layout): Storage {
     inverse: dense(1, layout.entries),
     square: none,
     slab: none,
+    vector: dense(layout.order.length, 1),
     layout,
     bases,
   };

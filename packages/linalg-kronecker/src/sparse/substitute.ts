@@ -1,45 +1,57 @@
+import type { Dense } from "../dense/dense";
+import { solveLower, solveUpper } from "../dense/triangular";
 import type { Storage } from "./storage";
 
-/** x = L⁻¹·x, in the order of elimination. A zero pivot gives 0. */
-export function forward({ layout, factor: { data } }: Storage, x: Float64Array): void {
-  const { first, offsets, rows, belowStart, belowEnd, panels } = layout;
+/** vector = L⁻¹·vector, in the order of elimination. A zero pivot gives 0. */
+export function forward(storage: Storage): void {
+  const { first, offsets, rows, belowStart, belowEnd, panels } = storage.layout;
+  const { data } = storage.factor;
+  const x = storage.vector.data;
   for (let s = 0; s < panels; s++) {
     const j = first[s];
     const width = first[s + 1] - j;
-    let at = offsets[s] | 0;
-    for (let k = 0; k < width; k++, at += width) {
-      x[j + k] = data[at + k] === 0 ? 0 : (x[j + k] - dot(data, at, x, j, k)) / data[at + k];
+    const end = belowEnd[s];
+    let at = (offsets[s] | 0) + width * width;
+    if (width === 1) {
+      const value = data[at - 1] === 0 ? 0 : x[j] / data[at - 1];
+      x[j] = value;
+      for (let p = belowStart[s]; p < end; p++) x[rows[p]] -= data[at++] * value;
+      continue;
     }
-    for (let p = belowStart[s]; p < belowEnd[s]; p++, at += width) {
-      x[rows[p]] -= width === 1 ? data[at] * x[j] : dot(data, at, x, j, width);
+    solveLower(squareOf(storage, s, width), storage.vector.view(j, width, 1));
+    for (let p = belowStart[s]; p < end; p++) {
+      let sum = 0;
+      for (let k = j; k < j + width; k++) sum += data[at++] * x[k];
+      x[rows[p]] -= sum;
     }
   }
 }
 
-/** x = L⁻ᵀ·x, likewise. */
-export function backward({ layout, factor: { data } }: Storage, x: Float64Array): void {
-  const { first, offsets, rows, belowStart, belowEnd, panels } = layout;
+/** vector = L⁻ᵀ·vector, likewise. */
+export function backward(storage: Storage): void {
+  const { first, offsets, rows, belowStart, belowEnd, panels } = storage.layout;
+  const { data } = storage.factor;
+  const x = storage.vector.data;
   for (let s = panels - 1; s >= 0; s--) {
     const j = first[s];
     const width = first[s + 1] - j;
-    let at = (offsets[s + 1] | 0) - width;
-    for (let p = belowEnd[s] - 1; p >= belowStart[s]; p--, at -= width) {
-      if (width === 1) x[j] -= data[at] * x[rows[p]];
-      else subtract(data, at, x, j, width, x[rows[p]]);
+    const end = belowEnd[s];
+    let at = (offsets[s] | 0) + width * width;
+    if (width === 1) {
+      const pivot = data[at - 1];
+      let rest = x[j];
+      for (let p = belowStart[s]; p < end; p++) rest -= data[at++] * x[rows[p]];
+      x[j] = pivot === 0 ? 0 : rest / pivot;
+      continue;
     }
-    for (let k = width - 1; k >= 0; k--, at -= width) {
-      x[j + k] = data[at + k] === 0 ? 0 : x[j + k] / data[at + k];
-      subtract(data, at, x, j, k, x[j + k]);
+    for (let p = belowStart[s]; p < end; p++) {
+      const value = x[rows[p]];
+      for (let k = j; k < j + width; k++) x[k] -= data[at++] * value;
     }
+    solveUpper(squareOf(storage, s, width).t, storage.vector.view(j, width, 1));
   }
 }
 
-function dot(data: Float64Array, at: number, x: Float64Array, j: number, count: number): number {
-  let sum = 0;
-  for (let k = 0; k < count; k++) sum += data[at + k] * x[j + k];
-  return sum;
-}
-
-function subtract(data: Float64Array, at: number, x: Float64Array, j: number, count: number, times: number): void {
-  for (let k = 0; k < count; k++) x[j + k] -= data[at + k] * times;
+function squareOf({ factor, layout }: Storage, s: number, width: number): Dense {
+  return factor.view(layout.offsets[s] | 0, width, width);
 }

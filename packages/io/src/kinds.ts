@@ -11,7 +11,8 @@ export interface Engine {
 export const ENGINES: Readonly<Record<string, () => Promise<Engine>>> = {
   "gaussian-network": () =>
     import("@liftpgm/gbn-lifted").then((m) => ({ schema: m.gaussianNetworkSchema, compile: m.gaussianNetwork })),
-  // "parfactor-model": () => import("@liftpgm/switched-ljt").then((m) => ({ schema: m.parfactorModelSchema, compile: m.parfactorModel })),
+  "parfactor-model": () =>
+    import("@liftpgm/switched-ljt").then((m) => ({ schema: m.parfactorModelSchema, compile: m.parfactorModel })),
   "dynamic-network": () =>
     import("@liftpgm/dgbn-gp").then((m) => ({ schema: m.dynamicNetworkSchema, compile: m.dynamicNetwork })),
   "gaussian-process": () =>

@@ -60,17 +60,14 @@ function multiply(
   axes: readonly number[],
   summed: number,
 ): Table {
-  let origin = -1;
   const operands = factors.map(({ table, strides, power, start, scope }): Operand => {
     const along = axes.map(() => 0);
     for (let own = 0; own < scope.length; own++) along[axes.indexOf(scope[own])] += strides[own];
-    origin = Math.max(origin, table.origin);
     return { table, strides: along, power, start };
   });
   return sumProduct(
     axes.map((variable) => sizes[variable]),
     operands,
     summed,
-    origin,
   );
 }

@@ -59,7 +59,7 @@ export function pendingSteps(roots: readonly Table[]): Table[] {
 export function evaluate(steps: readonly Table[], maximise = false): void {
   for (const table of steps) {
     const recipe = table.recipe as Recipe;
-    const joint = new Float64Array(recipe.jointSize);
+    const joint = recipe.begin?.() ?? new Float64Array(recipe.jointSize);
     recipe.forEachTerm(
       (input, indices, power) => accumulate(joint, input.values as Float64Array, indices, power),
       hasValues,

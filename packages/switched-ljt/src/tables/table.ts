@@ -14,8 +14,10 @@ export interface Recipe {
   readonly inputs: readonly { readonly table: Table; readonly power: number }[];
   /** How many terms `forEachTerm` visits, if not one per input. */
   readonly terms?: number;
+  /** The joint table before any term is added, if that isn't all 0. */
+  begin?(): Float64Array | undefined;
   /** The arrays are valid only during the visit. */
-  forEachTerm(visit: TermVisitor, only?: (input: Table) => boolean): void;
+  forEachTerm(visit: TermVisitor, only: (input: Table) => boolean): void;
   /** Where each run starts, and the last one ends. Without it the runs are equally long. */
   bounds?(): Int32Array;
 }
@@ -24,7 +26,8 @@ let created = 0;
 
 /**
  * A table of log weights, `values[i] + offset`, and a step of a plan: it knows its size and cost from the start, and
- * gets its values when it is evaluated. The largest value is 0, unless all are -Infinity.
+ * gets its values when it is evaluated. The largest value is 0, unless all are -Infinity. A table with neither
+ * recipe nor values is all ones.
  */
 export class Table {
   /** Above that of every input. */
@@ -39,10 +42,21 @@ export class Table {
   constructor(
     readonly size: number,
     readonly recipe?: Recipe,
-    /** The index of a model's factor that it stems from, for a refusal. */
+    /** The index of a model's factor that it stems from, for a refusal: that of its largest input, or -1. */
     readonly origin: number = -1,
   ) {
-    if (recipe) for (const { table } of recipe.inputs) this.probed ||= table.probed;
+    let largest = 0;
+    for (const { table } of recipe?.inputs ?? []) {
+      this.probed ||= table.probed;
+      if (table.origin < 0 || table.size <= largest) continue;
+      largest = table.size;
+      this.origin = table.origin;
+    }
+  }
+
+  /** Entries of the joint table that evaluating it makes. */
+  get jointSize(): number {
+    return this.recipe?.jointSize ?? 0;
   }
 
   /** Arithmetic operations, given the inputs. */
@@ -70,12 +84,12 @@ export class Table {
 }
 
 /** A table that takes over `logs`. */
-export function givenTable(logs: Float64Array, offset: Wide = ZERO): Table {
-  return new Table(logs.length).fill(logs, offset);
+export function givenTable(logs: Float64Array, offset: Wide = ZERO, origin = -1): Table {
+  return new Table(logs.length, undefined, origin).fill(logs, offset);
 }
 
-export function constantTable(log: Wide, size = 1): Table {
-  return givenTable(new Float64Array(size), log);
+export function constantTable(log: Wide): Table {
+  return givenTable(new Float64Array(1), log);
 }
 
 /** A table of ones on a variable. It changes no weight, and marks the place at which the passes read answers. */
@@ -104,24 +118,19 @@ class Product implements Recipe {
     this.jointSize = productOf(sizes);
   }
 
-  forEachTerm(visit: TermVisitor, only?: (input: Table) => boolean): void {
+  forEachTerm(visit: TermVisitor, only: (input: Table) => boolean): void {
     const indices = scratchIndices(this.jointSize);
     for (const { table, strides, start, power } of this.inputs) {
-      if (!only || only(table)) visit(table, indexMap(this.sizes, strides, start, indices), power);
+      if (only(table)) visit(table, indexMap(this.sizes, strides, start, indices), power);
     }
   }
 }
 
 /** The product of the operands over axes of these sizes, with the last `summed` axes summed out. */
-export function sumProduct(
-  sizes: readonly number[],
-  operands: readonly Operand[],
-  summed: number,
-  origin?: number,
-): Table {
+export function sumProduct(sizes: readonly number[], operands: readonly Operand[], summed: number): Table {
   let size = 1;
   for (let axis = 0; axis < sizes.length - summed; axis++) size *= sizes[axis];
-  return new Table(size, new Product(sizes, operands), origin);
+  return new Table(size, new Product(sizes, operands));
 }
 
 /** The tables that `root` follows from as far as they pass, itself included, each after its inputs. */

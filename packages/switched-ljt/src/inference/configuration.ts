@@ -1,0 +1,191 @@
+import { ImpossibleEvidenceError, listNames, ModelError, type Random } from "@liftpgm/core";
+import type { Facts } from "../evidence/facts";
+import type { Partition } from "../evidence/partitions";
+import { combine, type Piece, partitionsOf, type Setting } from "../evidence/piece";
+import { type Elimination, eliminate } from "../lifted/eliminate";
+import { atomOf, type Block, type Cell, CONSTANT } from "../lifted/parfactor";
+import { cached, once } from "../memo";
+import { describeFactor, type Structure, type Variable } from "../model/structure";
+import { evaluate, pendingSteps } from "../tables/evaluate";
+import type { CountMoments } from "../tables/passes";
+import { stepsOf, type Table } from "../tables/table";
+import { add, difference, times, type Wide } from "../tables/wide";
+import type { JunctionTree } from "../tree/junction-tree";
+import { Messages } from "../tree/messages";
+import { askExplanation, type ExplanationEntry } from "./explanation";
+import { askCount, askDraws, askJoint, askMarginals, type JointTable, type Question } from "./questions";
+import { type GroundTerm, personsOf } from "./terms";
+
+export interface MostProbable {
+  /** The values of all terms that aren't observed, and of the selectors that were left unset. */
+  readonly explanation: readonly ExplanationEntry[];
+  /** The log of P(one such world | evidence). */
+  readonly logProbability: number;
+}
+
+/** What one variable's cluster knows, and the questions that were put to it. */
+interface Belief extends Omit<Piece, "variables"> {
+  readonly marginals: () => Question<Map<string, Float64Array>>;
+  readonly questions: Map<Cell | string, Question<Float64Array>>;
+}
+
+const isZero = ({ values }: Table): boolean => values?.includes(0) === false;
+
+/** Inference with every selector set. It plans each question; {@link Configuration.answer} does the arithmetic. */
+export class Configuration {
+  readonly messages: () => Messages = once(() => new Messages(this.setting, this.tree()));
+  /** The total weight of the worlds that agree with the facts, each free variable averaged out. */
+  readonly weighing: () => Elimination = once(() => this.planWeighing());
+  private readonly beliefs = new Map<Variable, Belief>();
+
+  constructor(
+    protected readonly structure: Structure,
+    readonly setting: Setting,
+    private readonly tree: () => JunctionTree,
+  ) {}
+
+  get facts(): Facts {
+    return this.setting.facts;
+  }
+
+  /** The same configuration without the evidence. */
+  get prior(): Configuration {
+    const Same = this.constructor as typeof Configuration;
+    return new Same(this.structure, { ...this.setting, facts: this.facts.withoutEvidence() }, this.tree);
+  }
+
+  /** The variables that the evidence mentions. */
+  get observed(): Variable[] {
+    return this.structure.variables.filter(({ name }) => this.facts.population.observations.has(name));
+  }
+
+  /** @throws {@link ImpossibleEvidenceError} if no world has weight. */
+  answer<T>({ elimination: { root }, read }: Question<T>, maximise = false): T {
+    if (!root.values) evaluate(pendingSteps([root]), maximise);
+    if (isZero(root)) throw this.impossibility(root);
+    return read();
+  }
+
+  /** Whether a world with weight agrees with the facts. */
+  isPossible(): boolean {
+    const { root } = this.weighing();
+    evaluate(pendingSteps([root]));
+    return !isZero(root);
+  }
+
+  logWeight(): Wide {
+    const elimination = this.weighing();
+    return this.answer({ elimination, read: () => elimination.root.offset });
+  }
+
+  /** As {@link logWeight} without the evidence, which all posteriors of the configuration share. */
+  logPriorWeight(): Wide {
+    const { memo, tag, facts } = this.setting;
+    const sources = [...facts.population.interventions.values()];
+    const values: number[] = [];
+    for (const selector of this.structure.selectors) {
+      if (selector.domains.length > 0) sources.push(...facts.sourcesOf(selector));
+      else values.push(facts.valueOf(selector));
+    }
+    return memo.get(`prior ${tag} ${values}`, sources, () => this.prior.logWeight());
+  }
+
+  /** log P(evidence | selectors, interventions) */
+  logLikelihood(): number {
+    let weight = this.logWeight();
+    const { facts } = this;
+    let hasEvidence = false;
+    for (const variable of this.observed) {
+      const observed = facts.fixedTermsOf(variable) - facts.withoutEvidence().fixedTermsOf(variable);
+      // Without the evidence these terms are averaged out too.
+      weight = add(weight, times([-Math.log(variable.size), 0], observed));
+      hasEvidence ||= observed > 0;
+    }
+    return hasEvidence ? Math.min(0, difference(weight, this.logPriorWeight())) : 0;
+  }
+
+  /** The term must be free. Terms that nothing tells apart get the same question. */
+  marginal(term: GroundTerm): Question<Float64Array> {
+    const { variable, members } = term;
+    const { layout, marginals, questions } = this.beliefAbout(variable);
+    const cells = members.map((member, a) => (layout.get(variable.domains[a]) as Partition).cellOf(member));
+    const blockOf = (): Block => {
+      const persons = personsOf(this.facts.population, term);
+      return atomOf(
+        variable,
+        cells,
+        persons.map((person, a) => (cells[a].isConstant ? CONSTANT : persons.indexOf(person))),
+      ).block;
+    };
+    return cached(questions, cells.length === 1 ? cells[0] : blockOf().key, () => {
+      const { key, logvars } = blockOf();
+      if (logvars.length > 1) {
+        const { elimination, read } = this.joint([term]);
+        return { elimination, read: () => read().probabilities };
+      }
+      const { elimination, read } = marginals();
+      return {
+        elimination,
+        read: once(() => read().get(key) ?? new Float64Array(variable.size).fill(1 / variable.size)),
+      };
+    });
+  }
+
+  count(variable: Variable, value: number): Question<CountMoments> {
+    return askCount(this.setting, this.beliefAbout(variable).parfactors, variable, value);
+  }
+
+  joint(terms: readonly GroundTerm[]): Question<JointTable> {
+    return askJoint(this.setting, this.piecesAbout(terms), terms);
+  }
+
+  draws(terms: readonly GroundTerm[], count: number, random: Random): Question<Int32Array[]> {
+    return askDraws(this.setting, this.piecesAbout(terms), terms, count, random);
+  }
+
+  mostProbable(): MostProbable {
+    const total = this.logWeight();
+    const question = askExplanation(this.setting, this.messages().own.flat(), this.structure.variables);
+    const explanation = this.answer(question, true);
+    return { explanation, logProbability: Math.min(0, difference(question.elimination.root.offset, total)) };
+  }
+
+  protected planWeighing(): Elimination {
+    const { parfactors } = combine(this.setting, this.messages().inbox(0));
+    return eliminate(parfactors, this.setting);
+  }
+
+  private piecesAbout(terms: readonly GroundTerm[]): readonly Piece[] {
+    return this.messages().about(terms.map(({ variable }) => variable));
+  }
+
+  private beliefAbout(variable: Variable): Belief {
+    const { setting } = this;
+    return cached(this.beliefs, variable, () => {
+      const { layout, parfactors } = combine(
+        setting,
+        this.messages().about([variable]),
+        partitionsOf(setting, variable),
+      );
+      return {
+        layout,
+        parfactors,
+        marginals: once(() => askMarginals(setting, parfactors, variable)),
+        questions: new Map(),
+      };
+    });
+  }
+
+  private impossibility(root: Table): Error {
+    const { facts, structure } = this;
+    const cause = structure.factors[stepsOf([root], () => true).find(isZero)?.origin ?? -1];
+    const set = structure.selectors.filter(({ domains }) => domains.length === 0);
+    const under = set.map((selector) => `${selector.name} = ${selector.values[facts.valueOf(selector)]}`).join(", ");
+    const where = `${under && ` under ${under}`}${cause ? `; the weight reaches 0 at ${describeFactor(cause)}` : ""}`;
+    const fixed = structure.variables.filter((variable) => facts.sourcesOf(variable).length > 0);
+    if (fixed.length === 0) return new ModelError(`every world has weight 0${where}`);
+    return new ImpossibleEvidenceError(
+      `the evidence on ${listNames(fixed.map(({ name }) => name))} has probability 0${where}`,
+    );
+  }
+}

@@ -1,0 +1,164 @@
+import {
+  type DiscreteAnswer,
+  type Draws,
+  discreteAnswer,
+  type EvidenceMap,
+  formatCount,
+  type JointAnswer,
+  type MomentAnswer,
+  type Population,
+  type Posterior,
+  parseTerm,
+  QueryError,
+  requireSingleTerm,
+  type SampleOptions,
+  type Selection,
+  seededRandom,
+  TooCostlyError,
+} from "@liftpgm/core";
+import type { MostProbable } from "./inference/configuration";
+import type { Engine, ParfactorOptions } from "./inference/engine";
+import { ConfigurationMixture } from "./inference/mixture";
+import { type ParfactorPlan, planOf } from "./inference/plan";
+import { type GroundTerm, isCount, type Query, readQuery, termAt } from "./inference/terms";
+import { once } from "./memo";
+import { productOf, stridesOf } from "./tables/indexing";
+
+/** Moments for `count(...)`, and probabilities for any other term. */
+export type AnswerTo<Term extends string> = string extends Term
+  ? DiscreteAnswer | MomentAnswer
+  : Term extends `count(${string})`
+    ? MomentAnswer
+    : DiscreteAnswer;
+
+const MOST_JOINT_ROWS = 2 ** 18;
+const MOST_DRAWN_VALUES = 2e7;
+
+function checkSize(what: string, size: number, limit: number): void {
+  if (size <= limit) return;
+  throw new TooCostlyError(
+    `${formatCount(size)} ${what} were asked for, and the limit is ${formatCount(limit)}`,
+    size,
+    limit,
+  );
+}
+
+/** A parfactor model with its evidence and its selectors' settings. Work is done when first needed, and then kept. */
+export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnswer> {
+  private readonly mixture = once(
+    () => new ConfigurationMixture(this.engine.candidates(this.population, this.options)),
+  );
+  private readonly planned = once(() => planOf(this.engine, this.population, this.options, []));
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly population: Population,
+    private readonly options: ParfactorOptions,
+  ) {}
+
+  /** log P(evidence | the selectors that were set, the interventions) */
+  get logLikelihood(): number {
+    return this.mixture().logLikelihood;
+  }
+
+  /** The plan for the log-likelihood. */
+  get plan(): ParfactorPlan {
+    return this.planned();
+  }
+
+  marginal<Term extends string>(term: Term): AnswerTo<Term> {
+    const [part] = this.read([term]);
+    if (!isCount(part) && term.includes("*")) requireSingleTerm(term, parseTerm(term).args);
+    return this.answersTo([part])[0] as AnswerTo<Term>;
+  }
+
+  marginals<Term extends string>(terms: readonly Term[]): AnswerTo<Term>[] {
+    return this.answersTo(this.read(terms)) as AnswerTo<Term>[];
+  }
+
+  joint(terms: readonly string[]): Required<Omit<JointAnswer<DiscreteAnswer>, "covariance">> {
+    const selections = this.selectionsOf(terms, "a joint query");
+    const size = productOf(selections.map(({ signature, count }) => (signature.values?.length ?? 1) ** count));
+    checkSize("joint values", size, MOST_JOINT_ROWS);
+    const ground = groundTerms(selections);
+    const strides = stridesOf(ground.map(({ variable }) => variable.size));
+    const joint = Array.from(this.mixture().joint(ground), (probability, row) => ({
+      values: ground.map(({ variable }, t) => variable.values[Math.floor(row / strides[t]) % variable.size]),
+      probability,
+    }));
+    return { answers: this.answersTo(selections) as DiscreteAnswer[], joint };
+  }
+
+  sample(terms: readonly string[], { count, seed }: SampleOptions): Draws {
+    if (!Number.isSafeInteger(count) || count < 0)
+      throw new QueryError(`the number of draws must be a whole number, not ${count}`);
+    const selections = this.selectionsOf(terms, "a sample");
+    checkSize(
+      "drawn values",
+      count * selections.reduce((sum, selection) => sum + selection.count, 0),
+      MOST_DRAWN_VALUES,
+    );
+    const ground = groundTerms(selections);
+    const drawn = this.mixture().draws(ground, count, seededRandom(seed));
+    return {
+      variables: selections.flatMap(({ count: own, subject }) =>
+        Array.from({ length: own }, (_, i) => subject(i).variable),
+      ),
+      columns: drawn.map((column, t) => Array.from(column, (value) => ground[t].variable.values[value])),
+    };
+  }
+
+  /** The most probable single world. */
+  mostProbable(): MostProbable {
+    return this.mixture().mostProbable();
+  }
+
+  update(changes: EvidenceMap): ParfactorPosterior {
+    return new ParfactorPosterior(this.engine, this.population.with(changes), this.options);
+  }
+
+  /**
+   * Passes every message now, where queries pass only those that they need. Returns how many this posterior has worked
+   * out, and how many it found from other configurations or other evidence.
+   */
+  passMessages(): { readonly computed: number; readonly reused: number } {
+    const all = this.mixture().candidates.map(({ configuration }) => configuration.messages());
+    for (const messages of all) messages.passAll();
+    return {
+      computed: all.reduce((sum, { computed }) => sum + computed, 0),
+      reused: all.reduce((sum, { reused }) => sum + reused, 0),
+    };
+  }
+
+  private read(terms: readonly string[]): Query {
+    return readQuery(this.engine.structure, this.population, terms);
+  }
+
+  private selectionsOf(terms: readonly string[], purpose: string): Selection[] {
+    const query = this.read(terms);
+    const count = query.find(isCount);
+    if (count) throw new QueryError(`${count.text} has only a mean and a variance, so it can't be part of ${purpose}`);
+    return query as Selection[];
+  }
+
+  private answersTo(query: Query): (DiscreteAnswer | MomentAnswer)[] {
+    const mixture = this.mixture();
+    const answers: (DiscreteAnswer | MomentAnswer)[] = [];
+    for (const part of query) {
+      if (isCount(part)) {
+        const { mean, variance } = mixture.count(part.variable, part.value);
+        answers.push({ variable: part.text, mean, variance, standardDeviation: Math.sqrt(variance) });
+        continue;
+      }
+      for (let i = 0; i < part.count; i++) {
+        const term = termAt(part, i);
+        answers.push(discreteAnswer(part.subject(i), term.variable.values, mixture.marginal(term)));
+      }
+    }
+    return answers;
+  }
+}
+
+function groundTerms(selections: readonly Selection[]): GroundTerm[] {
+  return selections.flatMap((selection) => Array.from({ length: selection.count }, (_, i) => termAt(selection, i)));
+}

@@ -1,0 +1,119 @@
+import { combine, type Piece, pieceOf, type Setting } from "../evidence/piece";
+import { shatter } from "../evidence/shatter";
+import { multiply, type Parfactor } from "../lifted/parfactor";
+import type { Sum } from "../lifted/sum-out";
+import { Workspace } from "../lifted/workspace";
+import { cached } from "../memo";
+import type { Range, Variable } from "../model/structure";
+import { evaluate, pendingSteps } from "../tables/evaluate";
+import type { JunctionTree } from "./junction-tree";
+
+const LARGEST_MESSAGE_SUM = 2 ** 16;
+
+/**
+ * A message sees only a part of the model, so it makes no sum that might be a poor choice for the whole: none that
+ * is large, and none that ties further terms of one variable together.
+ */
+function isSafe({ size, parts, left, summed }: Sum): boolean {
+  if (size > LARGEST_MESSAGE_SUM) return false;
+  if (parts.some(({ table }) => table.size === size)) return true;
+  return new Set([...left, ...summed].map(({ block }) => block.variable)).size === left.length + summed.length;
+}
+
+/** With ground parfactors on the same atoms multiplied, as a message may have one from each cell. */
+function merged(parfactors: readonly Parfactor[]): Parfactor[] {
+  const alike = new Map<string | Parfactor, Parfactor[]>();
+  for (const parfactor of parfactors) {
+    const key = parfactor.logvars.length > 0 ? parfactor : parfactor.atoms.map(({ block }) => block.key).join();
+    cached(alike, key, () => []).push(parfactor);
+  }
+  return [...alike.values()].map((same) => {
+    const [{ atoms }] = same;
+    return same.length === 1 ? same[0] : { logvars: [], atoms, table: multiply(same, atoms), power: 1 };
+  });
+}
+
+/** Sums out of the pieces what it can of `goners`. What is stuck stays for a later cluster, which fuses the two. */
+function messageOf(setting: Setting, pieces: readonly Piece[], goners: ReadonlySet<Range>): Piece {
+  const { layout, parfactors } = combine(setting, pieces);
+  const workspace = new Workspace(parfactors, ({ variable }) => goners.has(variable));
+  for (let sum = workspace.cheapestSum(); sum; sum = workspace.cheapestSum()) {
+    if (isSafe(sum)) workspace.sumOut(sum);
+    else workspace.skip(sum);
+  }
+  return pieceOf(merged(workspace.result()), layout);
+}
+
+/** Algorithm 2 of the paper: Shafer–Shenoy messages for one configuration, each made when it is first needed. */
+export class Messages {
+  /** How many were worked out here, and how many were found from other configurations or other evidence. */
+  computed = 0;
+  reused = 0;
+  /** The open factors of each cluster. */
+  readonly own: readonly (readonly Piece[])[];
+  /** The clusters whose own pieces have each variable. */
+  private readonly holders = new Map<Variable, number[]>();
+  private readonly sent = new Map<number, readonly Piece[]>();
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly tree: JunctionTree,
+  ) {
+    this.own = tree.clusters.map(({ factors }, cluster) => {
+      const pieces = factors.filter((factor) => setting.facts.isOpen(factor)).map((factor) => shatter(setting, factor));
+      for (const { variables } of pieces)
+        for (const variable of variables) cached(this.holders, variable, () => []).push(cluster);
+      return pieces;
+    });
+  }
+
+  /** All that the cluster of the first variable knows. No term of any of the variables is summed out in it. */
+  about(variables: readonly Variable[]): readonly Piece[] {
+    const held = [...new Set(variables)].filter((variable) => this.holders.has(variable));
+    return this.inbox(this.holders.get(held[0])?.[0] ?? 0, new Set(held.slice(1)));
+  }
+
+  /** Works out every message, with its tables. */
+  passAll(): void {
+    const pieces = this.own.flatMap((_, cluster) => this.inbox(cluster));
+    evaluate(pendingSteps(pieces.flatMap(({ parfactors }) => parfactors.map(({ table }) => table))));
+  }
+
+  /** A cluster's own pieces and the messages to it, which keep the `wanted` variables. */
+  inbox(cluster: number, wanted: ReadonlySet<Variable> = new Set()): readonly Piece[] {
+    const { neighbours } = this.tree;
+    const sent = wanted.size > 0 ? new Map<number, readonly Piece[]>() : this.sent;
+    const edge = (from: number, to: number): number => from * neighbours.length + to;
+    const missing: [from: number, to: number][] = [[cluster, -1]];
+    for (const [from, to] of missing) {
+      for (const next of neighbours[from]) if (next !== to && !sent.has(edge(next, from))) missing.push([next, from]);
+    }
+    const gather = (from: number, to: number): Piece[] => {
+      const pieces = [...this.own[from]];
+      for (const next of neighbours[from]) if (next !== to) pieces.push(...(sent.get(edge(next, from)) ?? []));
+      return pieces;
+    };
+    for (const [from, to] of missing.slice(1).reverse())
+      sent.set(edge(from, to), this.send(gather(from, to), from, to, wanted));
+    return gather(cluster, -1);
+  }
+
+  /** A message is one piece, or none where everything on its side is closed. */
+  private send(pieces: readonly Piece[], from: number, to: number, wanted: ReadonlySet<Variable>): readonly Piece[] {
+    const goners = new Set<Variable>();
+    for (const { variables } of pieces) {
+      for (const variable of variables) {
+        const isNeeded = this.holders.get(variable)?.some((cluster) => this.tree.isBeyond(from, to, cluster));
+        if (!isNeeded && !wanted.has(variable)) goners.add(variable);
+      }
+    }
+    if (goners.size === 0 && pieces.length <= 1) return pieces;
+    const before = this.computed;
+    const message = this.setting.memo.get(`without ${[...goners].map(({ key }) => key)}`, pieces, () => {
+      this.computed++;
+      return messageOf(this.setting, pieces, goners);
+    });
+    if (this.computed === before) this.reused++;
+    return [message];
+  }
+}

@@ -1,6 +1,5 @@
 // AssemblyScript: SIMD routines on the rows of a matrix, which src/dense/rows.ts documents.
 // Addresses, widths and strides are in bytes.
-import { strip } from "./tile";
 
 function multiplyAdd(sum: v128, a: v128, b: v128): v128 {
   return f64x2.add(sum, f64x2.mul(a, b));
@@ -10,48 +9,63 @@ function addTo(at: i32, value: v128): void {
   v128.store(at, f64x2.add(v128.load(at), value));
 }
 
-function listed(list: i32, i: i32): i32 {
-  return <i32>load<f64>(list + 8 * i);
+export function listPositive(count: i32, list: i32, out: i32, values: i32, scales: i32): i32 {
+  let length = 0;
+  for (let i = 0; i < count; i++, values += 8, scales += 8) {
+    const value = load<f64>(values) * load<f64>(scales);
+    store<i32>(list + 4 * length, i);
+    store<f64>(out + 8 * length, value);
+    // Counting without a branch, which would be unpredictable.
+    length += <i32>(reinterpret<i64>(value) > 0);
+  }
+  return length;
 }
 
 export function centreRows(count: i32, width: i32, out: i32, stride: i32, rows: i32, list: i32, centre: i32): void {
-  for (let i = 0; i < count; i++, out += stride) {
-    const row = rows + width * listed(list, i);
-    for (let j = 0; j < width; j += 32) {
-      const left = f64x2.sub(v128.load(row + j), v128.load(centre + j));
-      const right = f64x2.sub(v128.load(row + j, 16), v128.load(centre + j, 16));
-      v128.store(out + j, v128.and(left, f64x2.eq(left, left)));
-      v128.store(out + j, v128.and(right, f64x2.eq(right, right)), 16);
+  for (let j = 0; j < width; j += 32, out += 32, rows += 32) {
+    const leftCentre = v128.load(centre + j);
+    const rightCentre = v128.load(centre + j, 16);
+    for (let at = list, to = out, end = list + 4 * count; at < end; at += 4, to += stride) {
+      const row = rows + width * load<i32>(at);
+      const left = f64x2.sub(v128.load(row), leftCentre);
+      const right = f64x2.sub(v128.load(row, 16), rightCentre);
+      v128.store(to, v128.and(left, f64x2.eq(left, left)));
+      v128.store(to, v128.and(right, f64x2.eq(right, right)), 16);
     }
   }
 }
 
 export function scaleRows(count: i32, width: i32, out: i32, rows: i32, scales: i32, sums: i32): void {
-  for (let i = 0; i < count; i++, out += width, rows += width) {
-    const scale = v128.load_splat<f64>(scales + 8 * i);
-    for (let j = 0; j < width; j += 32) {
-      const left = f64x2.mul(scale, v128.load(rows + j));
-      const right = f64x2.mul(scale, v128.load(rows + j, 16));
-      v128.store(out + j, left);
-      v128.store(out + j, right, 16);
-      addTo(sums + j, left);
-      addTo(sums + j + 16, right);
+  for (let j = 0; j < width; j += 32) {
+    let leftSum = f64x2.splat(0);
+    let rightSum = leftSum;
+    for (let at = scales, from = rows + j, to = out + j; at < scales + 8 * count; at += 8, from += width, to += width) {
+      const scale = v128.load_splat<f64>(at);
+      const left = f64x2.mul(scale, v128.load(from));
+      const right = f64x2.mul(scale, v128.load(from, 16));
+      v128.store(to, left);
+      v128.store(to, right, 16);
+      leftSum = f64x2.add(leftSum, left);
+      rightSum = f64x2.add(rightSum, right);
     }
+    addTo(sums + j, leftSum);
+    addTo(sums + j + 16, rightSum);
   }
 }
 
-function subtractFour(out: i32, row: i32, left: v128, right: v128): void {
-  v128.store(out, f64x2.sub(v128.load(row), left));
-  v128.store(out, f64x2.sub(v128.load(row, 16), right), 16);
+/** Centres two neighbouring columns of two rows, and stores each column as a pair. */
+function centrePair(out: i32, first: i32, second: i32, centre: v128): void {
+  const upper = f64x2.sub(v128.load(first), centre);
+  const lower = f64x2.sub(v128.load(second), centre);
+  v128.store(out, v128.shuffle<f64>(upper, lower, 0, 2));
+  v128.store(out, v128.shuffle<f64>(upper, lower, 1, 3), 32);
 }
 
-/** The squared lengths of two rows of four. */
-function squaredLengths(at: i32): v128 {
-  const first = multiplyAdd(f64x2.mul(v128.load(at), v128.load(at)), v128.load(at, 16), v128.load(at, 16));
-  const second = multiplyAdd(f64x2.mul(v128.load(at, 32), v128.load(at, 32)), v128.load(at, 48), v128.load(at, 48));
-  return f64x2.add(v128.shuffle<f64>(first, second, 0, 2), v128.shuffle<f64>(first, second, 1, 3));
+function sumOfSquares(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f64x2.add(multiplyAdd(f64x2.mul(a, a), b, b), multiplyAdd(f64x2.mul(c, c), d, d));
 }
 
+/** Lanes hold rows here, unlike in the product's tile, so that the squares add up without leaving the registers. */
 export function scoreRows(
   count: i32,
   width: i32,
@@ -65,25 +79,67 @@ export function scoreRows(
   cut: f64,
   scratch: i32,
 ): void {
-  const cuts = f64x2.splat(cut);
-  const peaks = f64x2.splat(peak);
-  const block = scratch + 4 * width;
+  const minusHalf = f64x2.splat(-0.5);
   for (let at = 0; at < 8 * count; at += 32, rows += 4 * width) {
-    let front = f64x2.add(peaks, v128.load(offsets + at));
-    let back = f64x2.add(peaks, v128.load(offsets + at, 16));
-    for (let j = 0; j < width; j += 32) {
-      const left = v128.load(centre + j);
-      const right = v128.load(centre + j, 16);
-      inline.always(subtractFour(scratch + j, rows + j, left, right));
-      inline.always(subtractFour(scratch + width + j, rows + width + j, left, right));
-      inline.always(subtractFour(scratch + 2 * width + j, rows + 2 * width + j, left, right));
-      inline.always(subtractFour(scratch + 3 * width + j, rows + 3 * width + j, left, right));
-      inline.always(strip(4, 4, (j >> 3) + 4, Math.SQRT1_2, 0, scratch, width, 8, triangle + j, width, 0, block, 32));
-      front = f64x2.sub(front, inline.always(squaredLengths(block)));
-      back = f64x2.sub(back, inline.always(squaredLengths(block + 64)));
+    let front = f64x2.add(f64x2.splat(peak), v128.load(offsets + at));
+    let back = f64x2.add(f64x2.splat(peak), v128.load(offsets + at, 16));
+    for (let j = 0, block = scratch; j < width; j += 32, block += 128) {
+      const first = rows + j;
+      const second = first + width;
+      const third = second + width;
+      const fourth = third + width;
+      inline.always(centrePair(block, first, second, v128.load(centre + j)));
+      inline.always(centrePair(block + 16, third, fourth, v128.load(centre + j)));
+      inline.always(centrePair(block + 64, first + 16, second + 16, v128.load(centre + j, 16)));
+      inline.always(centrePair(block + 80, third + 16, fourth + 16, v128.load(centre + j, 16)));
+      let f0 = f64x2.splat(0);
+      let b0 = f0;
+      let f1 = f0;
+      let b1 = f0;
+      let f2 = f0;
+      let b2 = f0;
+      let f3 = f0;
+      let b3 = f0;
+      let column = scratch;
+      let entries = triangle + j;
+      do {
+        const f = v128.load(column);
+        const b = v128.load(column, 16);
+        let u = v128.load_splat<f64>(entries);
+        f0 = multiplyAdd(f0, u, f);
+        b0 = multiplyAdd(b0, u, b);
+        u = v128.load_splat<f64>(entries, 8);
+        f1 = multiplyAdd(f1, u, f);
+        b1 = multiplyAdd(b1, u, b);
+        u = v128.load_splat<f64>(entries, 16);
+        f2 = multiplyAdd(f2, u, f);
+        b2 = multiplyAdd(b2, u, b);
+        u = v128.load_splat<f64>(entries, 24);
+        f3 = multiplyAdd(f3, u, f);
+        b3 = multiplyAdd(b3, u, b);
+        column += 32;
+        entries += width;
+      } while (column <= block);
+      // The triangle's last three rows in these columns have three, two and one entries.
+      f1 = multiplyAdd(f1, v128.load_splat<f64>(entries, 8), v128.load(block, 32));
+      b1 = multiplyAdd(b1, v128.load_splat<f64>(entries, 8), v128.load(block, 48));
+      f2 = multiplyAdd(f2, v128.load_splat<f64>(entries, 16), v128.load(block, 32));
+      b2 = multiplyAdd(b2, v128.load_splat<f64>(entries, 16), v128.load(block, 48));
+      f3 = multiplyAdd(f3, v128.load_splat<f64>(entries, 24), v128.load(block, 32));
+      b3 = multiplyAdd(b3, v128.load_splat<f64>(entries, 24), v128.load(block, 48));
+      entries += width;
+      f2 = multiplyAdd(f2, v128.load_splat<f64>(entries, 16), v128.load(block, 64));
+      b2 = multiplyAdd(b2, v128.load_splat<f64>(entries, 16), v128.load(block, 80));
+      f3 = multiplyAdd(f3, v128.load_splat<f64>(entries, 24), v128.load(block, 64));
+      b3 = multiplyAdd(b3, v128.load_splat<f64>(entries, 24), v128.load(block, 80));
+      entries += width;
+      f3 = multiplyAdd(f3, v128.load_splat<f64>(entries, 24), v128.load(block, 96));
+      b3 = multiplyAdd(b3, v128.load_splat<f64>(entries, 24), v128.load(block, 112));
+      front = multiplyAdd(front, minusHalf, inline.always(sumOfSquares(f0, f1, f2, f3)));
+      back = multiplyAdd(back, minusHalf, inline.always(sumOfSquares(b0, b1, b2, b3)));
       if (j === 0 || j + 32 === width) continue;
-      const frontTrails = f64x2.lt(front, f64x2.sub(v128.load(best + at), cuts));
-      const backTrails = f64x2.lt(back, f64x2.sub(v128.load(best + at, 16), cuts));
+      const frontTrails = f64x2.lt(front, f64x2.sub(v128.load(best + at), f64x2.splat(cut)));
+      const backTrails = f64x2.lt(back, f64x2.sub(v128.load(best + at, 16), f64x2.splat(cut)));
       if (i64x2.all_true(v128.and(frontTrails, backTrails))) break;
     }
     v128.store(scores + at, front);
@@ -121,6 +177,21 @@ export function exponentiate(count: i32, scores: i32, best: i32, cut: f64, total
   }
 }
 
+function addPair(
+  mean: i32,
+  square: i32,
+  own: v128,
+  variance: v128,
+  weight: v128,
+  oldShare: v128,
+  newShare: v128,
+): void {
+  const running = v128.load(mean);
+  const gap = f64x2.sub(own, running);
+  v128.store(mean, multiplyAdd(f64x2.mul(running, oldShare), own, newShare));
+  addTo(square, f64x2.mul(weight, multiplyAdd(variance, f64x2.mul(gap, oldShare), gap)));
+}
+
 export function addMoments(
   count: i32,
   width: i32,
@@ -136,19 +207,22 @@ export function addMoments(
   squares: i32,
 ): void {
   for (let i = 0; i < count; i++, deviations += deviationStride, variances += varianceStride) {
-    const row = listed(list, i);
+    const row = load<i32>(list + 4 * i);
     const weight = v128.load_splat<f64>(weights + 8 * i);
     const before = v128.load_splat<f64>(totals + 8 * row);
     const after = f64x2.add(before, weight);
     v128.store_lane<f64>(totals + 8 * row, after, 0);
     const oldShare = f64x2.div(before, after);
     const newShare = f64x2.div(weight, after);
-    for (let j = 0, at = row * width; j < width; j += 16, at += 16) {
-      const own = f64x2.add(v128.load(centre + j), v128.load(deviations + j));
-      const running = v128.load(means + at);
-      const gap = f64x2.sub(own, running);
-      v128.store(means + at, multiplyAdd(f64x2.mul(running, oldShare), own, newShare));
-      addTo(squares + at, f64x2.mul(weight, multiplyAdd(v128.load(variances + j), f64x2.mul(gap, oldShare), gap)));
+    let mean = means + row * width;
+    let square = squares + row * width;
+    for (let c = centre, d = deviations, v = variances; c < centre + width; c += 32, d += 32, v += 32) {
+      const left = f64x2.add(v128.load(c), v128.load(d));
+      const right = f64x2.add(v128.load(c, 16), v128.load(d, 16));
+      inline.always(addPair(mean, square, left, v128.load(v), weight, oldShare, newShare));
+      inline.always(addPair(mean + 16, square + 16, right, v128.load(v, 16), weight, oldShare, newShare));
+      mean += 32;
+      square += 32;
     }
   }
 }

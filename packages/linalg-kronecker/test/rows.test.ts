@@ -1,5 +1,16 @@
 import { expect, test } from "vitest";
-import { addMoments, centreRows, dense, exponentiate, LinalgError, scaleRows, scoreRows, workspace } from "../src";
+import {
+  addMoments,
+  asList,
+  centreRows,
+  dense,
+  exponentiate,
+  LinalgError,
+  listPositive,
+  scaleRows,
+  scoreRows,
+  workspace,
+} from "../src";
 
 test("rows are gathered, centred and scaled", () => {
   const { rows, list, centre, centred, scaled, sums } = workspace({
@@ -11,15 +22,15 @@ test("rows are gathered, centred and scaled", () => {
     sums: [1, 4],
   });
   rows.data.set([1, 2, 3, 4, 0, 0, 0, 0, 5, Number.NaN, 7, 8]);
-  list.data.set([2, 0]);
+  asList(list).set([2, 0]);
   centre.fill(1);
-  centreRows(centred, rows, list, centre);
+  centreRows(centred, rows, asList(list), centre);
   expect([...centred.data]).toEqual([4, 0, 6, 7, 0, 1, 2, 3]);
   list.data.set([2, 3]);
   scaleRows(scaled, centred, list, sums);
   expect([...scaled.data]).toEqual([8, 0, 12, 14, 0, 3, 6, 9]);
   expect([...sums.data]).toEqual([8, 3, 18, 23]);
-  expect(() => centreRows(dense(2, 4), rows, list, centre)).toThrow(LinalgError);
+  expect(() => centreRows(dense(2, 4), rows, asList(list), centre)).toThrow(LinalgError);
 });
 
 test("scores are Mahalanobis distances, unless they fall past the cut", () => {
@@ -31,7 +42,7 @@ test("scores are Mahalanobis distances, unless they fall past the cut", () => {
     scores: vector,
     offsets: vector,
     best: vector,
-    scratch: [4, 16],
+    scratch: [4, 12],
   });
   const { rows, centre, upper, scores, offsets, best } = memory;
   for (const { data } of [rows, centre, offsets]) data.set(data.map((_, i) => Math.sin(i * i + data.length)));
@@ -78,7 +89,21 @@ test("running moments keep their digits at a large offset", () => {
     [0.25, 0],
     [0.75, 4],
   ]) {
-    addMoments(memory, list, weights.fill(weight), centre.fill(1e9), deviations.fill(deviation), variances.fill(2));
+    addMoments(
+      memory,
+      asList(list),
+      weights.fill(weight),
+      centre.fill(1e9),
+      deviations.fill(deviation),
+      variances.fill(2),
+    );
   }
   expect([memory.means.data[3], memory.squares.data[3]]).toEqual([1e9 + 3, 5]);
+});
+
+test("positive products are listed", () => {
+  const { list, out, values, scales } = workspace({ list: [1, 3], out: [1, 3], values: [1, 3], scales: [1, 3] });
+  values.data.set([2, 0, 3]);
+  expect(listPositive(asList(list), out, values, scales.fill(0.5))).toBe(2);
+  expect([...asList(list).subarray(0, 2), ...out.data.subarray(0, 2)]).toEqual([0, 2, 1, 1.5]);
 });

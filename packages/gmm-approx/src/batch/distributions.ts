@@ -16,7 +16,7 @@ export function batchDistributions(batch: Batch, table: PlainRows): ScalarCompon
     for (let k = 0; k < tile.components.length; k++) {
       const { list, weights, mean, deviations, variances } = tile.complete(k);
       for (let i = 0; i < deviations.rows; i++) {
-        const r = list.data[i];
+        const r = list[i];
         const cells = result[tile.rows[r]];
         for (const slot of wanted[r]) {
           cells[slots[slot]] ??= [];

@@ -12,7 +12,7 @@ export function groupByPattern({ count, columns }: PlainRows): Group[] {
   const missing = new Int32Array(count);
   let groups = Math.min(count, 1);
   for (const column of columns) {
-    if (!column?.includes(Number.NaN)) continue;
+    if (!column || !hasMissing(column)) continue;
     const successors = new Int32Array(2 * groups).fill(-1);
     groups = 0;
     for (let row = 0; row < count; row++) {
@@ -34,6 +34,12 @@ export function groupByPattern({ count, columns }: PlainRows): Group[] {
     rows: sorted.subarray(starts[group], starts[group + 1]),
     observedCount: present - missing[sorted[starts[group]]],
   }));
+}
+
+/** Several times faster than `includes`. */
+function hasMissing(column: Float64Array): boolean {
+  for (let row = 0; row < column.length; row++) if (Number.isNaN(column[row])) return true;
+  return false;
 }
 
 /** Groups that are each worth factorising for, and the rows that are cheaper through the precision matrices. */

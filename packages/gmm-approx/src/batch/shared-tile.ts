@@ -32,12 +32,12 @@ export class SharedTile extends Tile<SharedPacked> {
   }
 
   protected fill(k: number, deviations: Dense, scatter: Dense | undefined): Dense {
-    const { values, list, listedWeights } = this.setting.memory;
+    const { values, listedWeights } = this.setting.memory;
     const { mean, matrix, variances } = this.components[k];
     const { inputs, pattern, targets } = this.packed;
     const { rows: count, columns } = deviations;
     if (count === 0) return variances;
-    centreRows(deviations, values, list, mean);
+    centreRows(deviations, values, this.list, mean);
     if (targets.length === 0) return variances;
     multiply(
       deviations.view(inputs, count, columns - inputs, columns),

@@ -1,5 +1,5 @@
 import { type PlainRows, valuesOfRow } from "@liftpgm/core";
-import { type Dense, exponentiate, type Scoring, type Shapes } from "@liftpgm/linalg-kronecker";
+import { asList, type Dense, exponentiate, listPositive, type Scoring, type Shapes } from "@liftpgm/linalg-kronecker";
 import type { Mixture } from "../mixture";
 import { tooFarOut } from "../pattern";
 import { selectComponents } from "../select";
@@ -9,7 +9,7 @@ const MOST_ROWS = 256;
 /** What the mixture's cut leaves out is far below any larger epsilon. */
 const SMALL_EPSILON = 1e-8;
 
-type VectorName = "best" | "totals" | "offsets" | "list" | "listedWeights";
+type VectorName = "best" | "totals" | "scales" | "offsets" | "list" | "listedWeights";
 export type TileName = VectorName | "numbers" | "values" | "weights" | "deviations" | "scratch" | "zeros" | "pulls";
 
 /** The memory that a tile needs for so many rows. */
@@ -22,10 +22,11 @@ export function tileShapes({ slots, inputs, firstHidden, numbers }: Packed, rows
     weights: [numbers.rows, capacity],
     deviations: [capacity, slots.length],
     pulls: [firstHidden === 0 ? capacity : 0, slots.length],
-    scratch: [4, inputs + 4],
+    scratch: [4, inputs],
     zeros: [1, inputs],
     best: vector,
     totals: vector,
+    scales: vector,
     offsets: vector,
     list: vector,
     listedWeights: vector,
@@ -42,7 +43,7 @@ export interface TileSetting {
 /** The rows of a tile in which one component has weight. It is overwritten by the next. */
 export interface Completion {
   /** Each row's position in the tile, and the component's share of its posterior. */
-  readonly list: Dense;
+  readonly list: Int32Array;
   readonly weights: Dense;
   /** The component's mean by slot, and each row's deviation from it: observed, or else expected. */
   readonly mean: Dense;
@@ -61,8 +62,7 @@ export abstract class Tile<Layout extends Packed = Packed> {
   readonly discardedMasses: Float64Array;
   readonly components: readonly ComponentParts[];
   protected readonly scoring: Scoring;
-  /** What turns each row's weights into shares. */
-  private readonly scales: Float64Array;
+  protected readonly list: Int32Array;
 
   constructor(
     readonly packed: Layout,
@@ -75,7 +75,7 @@ export abstract class Tile<Layout extends Packed = Packed> {
     this.logLikelihoods = new Float64Array(capacity);
     this.keptCounts = new Int32Array(capacity);
     this.discardedMasses = new Float64Array(capacity);
-    this.scales = new Float64Array(capacity);
+    this.list = asList(memory.list);
     memory.numbers.data.set(packed.numbers.data);
     this.components = mixture.means.map((_, k) => partsOf(packed, memory.numbers, k));
   }
@@ -101,16 +101,9 @@ export abstract class Tile<Layout extends Packed = Packed> {
 
   /** @param scatter A slots × slots matrix, to whose lower triangle the weighted conditional covariances are added. */
   complete(k: number, scatter?: Dense): Completion {
-    const { weights, list, listedWeights, deviations: room } = this.setting.memory;
-    const [own, positions, shares, scales] = [weights.data, list.data, listedWeights.data, this.scales];
-    let count = 0;
-    for (let r = 0, at = weights.index(k, 0), end = this.rows.length; r < end; r++, at++) {
-      const share = own[at] * scales[r];
-      positions[count] = r;
-      shares[count] = share;
-      // Counting without a branch, which would be unpredictable.
-      count += +(share > 0);
-    }
+    const { list } = this;
+    const { listedWeights, scales, deviations: room } = this.setting.memory;
+    const count = listPositive(list, listedWeights, this.weightsOf(k), scales);
     const deviations = room.view(0, count, room.columns);
     const variances = this.fill(k, deviations, scatter);
     return { list, weights: listedWeights.view(0, 1, count), mean: this.components[k].mean, deviations, variances };
@@ -124,25 +117,27 @@ export abstract class Tile<Layout extends Packed = Packed> {
   private load(): void {
     const { rows } = this;
     const { slots, inputs } = this.packed;
-    const { data } = this.setting.memory.values;
+    const { values } = this.setting.memory;
+    const { data } = values;
     for (let slot = 0; slot < inputs; slot++) {
       if (slots[slot] < 0) continue;
       const column = this.setting.table.columns[slots[slot]];
-      for (let r = 0, at = slot; r < rows.length; r++, at += inputs) data[at] = column ? column[rows[r]] : Number.NaN;
+      if (column) for (let r = 0, at = slot; r < rows.length; r++, at += inputs) data[at] = column[rows[r]];
+      else values.block(0, slot, rows.length, 1).fill(Number.NaN);
     }
   }
 
   private normalise(): void {
     const { rows } = this;
     const { mixture, table, epsilon, memory } = this.setting;
-    const { best, totals } = memory;
+    const { best, totals, scales } = memory;
     totals.data.fill(0);
     for (let k = 0; k < this.components.length; k++) exponentiate(this.weightsOf(k), best, this.scoring.cut, totals);
     for (let r = 0; r < rows.length; r++) {
       const total = totals.data[r];
       if (!(total > 0)) throw tooFarOut(mixture.names, valuesOfRow(table, rows[r]), table.placeOf(rows[r]));
       this.logLikelihoods[r] = this.packed.inputs > 0 ? best.data[r] + Math.log(total) : 0;
-      this.scales[r] = 1 / (epsilon === undefined ? total : this.prune(r, epsilon));
+      scales.data[r] = 1 / (epsilon === undefined ? total : this.prune(r, epsilon));
     }
   }
 

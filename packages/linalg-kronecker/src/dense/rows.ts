@@ -7,8 +7,8 @@ import type { Dense } from "./dense";
  */
 
 type RowKernels = Record<
-  "centreRows" | "scaleRows" | "scoreRows" | "exponentiate" | "addMoments",
-  (...numbers: number[]) => void
+  "listPositive" | "centreRows" | "scaleRows" | "scoreRows" | "exponentiate" | "addMoments",
+  (...numbers: number[]) => number
 >;
 
 function kernelsOf({ memory }: Dense): RowKernels {
@@ -18,9 +18,27 @@ function kernelsOf({ memory }: Dense): RowKernels {
 
 const at = ({ base, offset }: Dense): number => 8 * (base + offset);
 
+/** A vector's memory as a list of row numbers. */
+export function asList({ data }: Dense): Int32Array {
+  return new Int32Array(data.buffer, data.byteOffset, data.length);
+}
+
+/** Lists each i where values[i]·scales[i] is above 0, with that product in `out`, and returns how many there are. */
+export function listPositive(list: Int32Array, out: Dense, values: Dense, scales: Dense): number {
+  return kernelsOf(out).listPositive(values.columns, list.byteOffset, at(out), at(values), at(scales));
+}
+
 /** Row i of `out` = row list[i] of `rows` − centre, with 0 for NaN. The rows of `out` may lie apart. */
-export function centreRows(out: Dense, rows: Dense, list: Dense, centre: Dense): void {
-  kernelsOf(out).centreRows(out.rows, 8 * rows.columns, at(out), 8 * out.rowStride, at(rows), at(list), at(centre));
+export function centreRows(out: Dense, rows: Dense, list: Int32Array, centre: Dense): void {
+  kernelsOf(out).centreRows(
+    out.rows,
+    8 * rows.columns,
+    at(out),
+    8 * out.rowStride,
+    at(rows),
+    list.byteOffset,
+    at(centre),
+  );
 }
 
 /** Row i of `out` = scales[i] · row i of `rows`, and it is added to `sums`. */
@@ -34,7 +52,7 @@ export interface Scoring {
   /** Each row's highest score so far. */
   readonly best: Dense;
   readonly cut: number;
-  /** Room for four rows and 16 numbers more. */
+  /** Room for four rows. */
   readonly scratch: Dense;
 }
 
@@ -80,16 +98,16 @@ export interface RunningMoments {
  */
 export function addMoments(
   sums: RunningMoments,
-  list: Dense,
+  list: Int32Array,
   weights: Dense,
   centre: Dense,
   deviations: Dense,
   variances: Dense,
 ): void {
-  kernelsOf(list).addMoments(
+  kernelsOf(weights).addMoments(
     deviations.rows,
     8 * deviations.columns,
-    at(list),
+    list.byteOffset,
     at(weights),
     at(centre),
     at(deviations),

@@ -186,9 +186,6 @@ importers:
       '@liftpgm/linalg-kronecker':
         specifier: workspace:^
         version: link:../linalg-kronecker
-      ml-matrix:
-        specifier: ^6.15.1
-        version: 6.15.1
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)
@@ -207,6 +204,9 @@ importers:
       '@liftpgm/switched-ljt':
         specifier: workspace:^
         version: link:../switched-ljt
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)

@@ -1,5 +1,6 @@
 import {
   type ContinuousAnswer,
+  checkDraws,
   checkProbability,
   normalCdf,
   normalDensity,
@@ -57,6 +58,7 @@ export class MixtureAnswer implements ContinuousAnswer {
   }
 
   sample(count: number, seed?: number): Float64Array {
+    checkDraws(count, 1);
     const random = seededRandom(seed);
     const { components } = this;
     const weights = components.map(({ weight }) => weight);

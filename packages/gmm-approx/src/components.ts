@@ -1,6 +1,7 @@
-import type { Random } from "@liftpgm/core";
-import { type Dense, dense, sampleGaussian } from "@liftpgm/linalg-kronecker";
+import { QueryError, type Random } from "@liftpgm/core";
+import { type Dense, dense, multiplySymmetric, sampleGaussian } from "@liftpgm/linalg-kronecker";
 import { MixtureAnswer } from "./answer";
+import type { KnownMixtureModel } from "./schema";
 
 /** A posterior over some unobserved variables, the targets: Gaussians whose weights sum to 1. */
 export class Components {
@@ -49,17 +50,23 @@ export class Components {
     );
   }
 
+  /** Components × targets: √weight · (the component's mean − the mixture's). */
+  weightedGaps(): Dense {
+    const { weights, means, size } = this;
+    const centre = Array.from({ length: size }, (_, target) => this.meanOf(target));
+    const gaps = means.map((mean, at) => Math.sqrt(weights[Math.floor(at / size)]) * (mean - centre[at % size]));
+    return dense(weights.length, size, gaps);
+  }
+
   /** Of the whole mixture, so with the spread of the components' means. */
   covariance(): Dense {
-    const { weights, means, size } = this;
-    const centre = Float64Array.from({ length: size }, (_, target) => this.meanOf(target));
+    const { weights, size } = this;
+    const gaps = this.weightedGaps();
     const sum = dense(size, size);
-    for (let c = 0; c < weights.length; c++) {
-      const { data: own } = this.covarianceOf(c);
-      const gaps = centre.map((mean, target) => means[c * size + target] - mean);
-      for (let i = 0, at = 0; i < size; i++) {
-        for (let j = 0; j < size; j++, at++) sum.data[at] += weights[c] * (own[at] + gaps[i] * gaps[j]);
-      }
+    multiplySymmetric(sum, gaps.t, gaps);
+    for (let c = 0; c < weights.length && size > 0; c++) {
+      const { data } = this.covarianceOf(c);
+      for (let at = 0; at < data.length; at++) sum.data[at] += weights[c] * data[at];
     }
     return sum;
   }
@@ -80,4 +87,34 @@ export class Components {
     });
     return columns;
   }
+}
+
+/** Spreads a covariance of targets over terms, given each term's target, or -1 if it is observed. */
+export function byTerms(targetOf: readonly number[], covariance: Dense): number[][] {
+  return targetOf.map((i) => targetOf.map((j) => (i < 0 || j < 0 ? 0 : covariance.get(i, j))));
+}
+
+/** The queried variables as a mixture model. Those that aren't among the targets have their observed value. */
+export function asModel(
+  components: Components,
+  targets: readonly number[],
+  query: readonly number[],
+  names: readonly string[],
+  values: Float64Array,
+): KnownMixtureModel {
+  if (query.length === 0 || new Set(query).size < query.length) {
+    throw new QueryError("a mixture needs at least one continuous variable, and each only once");
+  }
+  const weights = Array.from(components.weights);
+  const targetOf = query.map((variable) => targets.indexOf(variable));
+  return {
+    kind: "gaussian-mixture",
+    version: 1,
+    variables: query.map((variable) => names[variable]),
+    weights,
+    means: weights.map((_, c) =>
+      targetOf.map((target, i) => (target < 0 ? values[query[i]] : components.means[c * targets.length + target])),
+    ),
+    covariances: weights.map((_, c) => byTerms(targetOf, components.covarianceOf(c))),
+  };
 }

@@ -1,7 +1,8 @@
+export { groupByPattern } from "./batch/groups";
 export { rowColumns } from "./batch/moments";
 export { RecentCache } from "./cache";
 export { hasTable, refuseJointBatch } from "./compiled";
-export { Components } from "./components";
+export { asModel, byTerms, Components } from "./components";
 export { Conditional } from "./conditional";
 export { emOptions, unsettled } from "./fit/fit";
 export { normalised } from "./read-model";

@@ -1,4 +1,5 @@
 import {
+  checkDraws,
   type Draws,
   type EvidenceMap,
   type JointAnswer,
@@ -8,14 +9,12 @@ import {
   type Plan,
   type Posterior,
   type Pruning,
-  QueryError,
   type RowAnswer,
   type SampleOptions,
   seededRandom,
 } from "@liftpgm/core";
-import type { Dense } from "@liftpgm/linalg-kronecker";
 import { MixtureAnswer } from "./answer";
-import { Components } from "./components";
+import { asModel, byTerms, Components } from "./components";
 import { Pattern, splitObserved } from "./pattern";
 import { planOf, shapeOf } from "./plan";
 import type { KnownMixtureModel } from "./schema";
@@ -88,7 +87,10 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
 
   joint(terms: readonly string[]): JointAnswer<MixtureAnswer> & { readonly covariance: number[][] } {
     const resolved = this.resolve(terms);
-    return { answers: this.answersOf(resolved), covariance: byTerms(resolved, resolved.components.covariance()) };
+    return {
+      answers: this.answersOf(resolved),
+      covariance: byTerms(resolved.targetOf, resolved.components.covariance()),
+    };
   }
 
   /** The answer as a row of a table gets it. */
@@ -99,25 +101,14 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
 
   /** The joint posterior of the terms as a model of its own, with the components that have weight. */
   mixture(terms: readonly string[]): KnownMixtureModel {
-    const resolved = this.resolve(terms);
-    const { query, targetOf, components } = resolved;
-    const { values, variables } = this.given;
-    if (new Set(query).size < query.length) throw new QueryError("a mixture can have each variable only once");
-    return {
-      kind: "gaussian-mixture",
-      version: 1,
-      variables: query.map((variable) => variables.names[variable]),
-      weights: [...this.keptWeights],
-      means: this.kept.map((_, c) =>
-        targetOf.map((target, i) => (target < 0 ? values[query[i]] : components.means[c * components.size + target])),
-      ),
-      covariances: this.kept.map((_, c) => byTerms(resolved, components.covarianceOf(c))),
-    };
+    const { query, targets, components } = this.resolve(terms);
+    return asModel(components, targets, query, this.given.variables.names, this.given.values);
   }
 
   sample(terms: readonly string[], { count, seed }: SampleOptions): Draws {
     const { query, targetOf, components } = this.resolve(terms);
     const { values, variables } = this.given;
+    checkDraws(count, query.length);
     const random = seededRandom(seed);
     const chosen = new Int32Array(count).map(() => random.choose(this.keptWeights));
     const drawn = components.draw(chosen, random);
@@ -147,7 +138,7 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
     for (const [c, k] of targets.length > 0 ? this.kept.entries() : []) {
       pattern.conditionals[k].writeMoments(pattern.mixture.means[k], values, targets, components, c * targets.length);
     }
-    return { query, targetOf: query.map((variable) => targets.indexOf(variable)), components };
+    return { query, targets, targetOf: query.map((variable) => targets.indexOf(variable)), components };
   }
 
   private answersOf({ query, targetOf, components }: Resolved): MixtureAnswer[] {
@@ -163,9 +154,6 @@ interface Resolved {
   /** Each term's variable, and its place among the components' targets, or -1 if it is observed. */
   readonly query: readonly number[];
   readonly targetOf: readonly number[];
+  readonly targets: readonly number[];
   readonly components: Components;
-}
-
-function byTerms({ targetOf }: Resolved, covariance: Dense): number[][] {
-  return targetOf.map((i) => targetOf.map((j) => (i < 0 || j < 0 ? 0 : covariance.get(i, j))));
 }

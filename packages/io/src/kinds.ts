@@ -19,5 +19,6 @@ export const ENGINES: Readonly<Record<string, () => Promise<Engine>>> = {
     import("@liftpgm/dgbn-gp").then((m) => ({ schema: m.gaussianProcessSchema, compile: m.gaussianProcess })),
   "gaussian-mixture": () =>
     import("@liftpgm/gmm-approx").then((m) => ({ schema: m.gaussianMixtureSchema, compile: m.gaussianMixture })),
-  // "hybrid-network": () => import("@liftpgm/hybrid").then((m) => ({ schema: m.hybridNetworkSchema, compile: m.hybridNetwork })),
+  "hybrid-network": () =>
+    import("@liftpgm/hybrid").then((m) => ({ schema: m.hybridNetworkSchema, compile: m.hybridNetwork })),
 };

@@ -1,0 +1,127 @@
+import { QueryError } from "@liftpgm/core";
+import { internals } from "@liftpgm/gmm-approx";
+import { linearGaussianJoint } from "@liftpgm/linalg-kronecker";
+import type { Configurations } from "./configurations";
+import { configurationOf, countConfigurations, type Network, parentsFirst } from "./network";
+
+/** What it takes to set up one configuration, counted as operations. */
+const OVERHEAD = 5000;
+/** Numbers that one block may keep in the covariances of its configurations. */
+const KEPT_NUMBERS = 2 ** 20;
+
+/**
+ * Continuous variables that are joined through unobserved ones. Once its discrete parents have values it is one
+ * Gaussian, in which parents with a known value are constants.
+ */
+export class Block {
+  /** The unobserved discrete parents, parents first. */
+  readonly switches: readonly number[];
+  /** The observed members. */
+  readonly observed: readonly number[];
+  readonly configurations: number;
+  /** Operations for one configuration. */
+  readonly costEach: number;
+  private readonly given: readonly number[];
+  /** The position of each unobserved member. */
+  private readonly positions: ReadonlyMap<number, number>;
+  private readonly observedPositions: readonly number[];
+  private readonly kept: Map<number, internals.Conditional> = new Map();
+  /** By position, for the latest configuration: the prior mean, the size of its terms, and the evidence. */
+  private readonly mean: Float64Array;
+  private readonly magnitudes: Float64Array;
+  private readonly evidence: Float64Array;
+
+  /** @param members Parents first, with every unobserved continuous parent among them. */
+  constructor(
+    private readonly network: Network,
+    readonly members: readonly number[],
+    isHidden: (variable: number) => boolean,
+  ) {
+    const { length } = members;
+    this.given = parentsFirst(
+      network,
+      members.flatMap((member) => network.nodes[member].given),
+    );
+    this.switches = this.given.filter(isHidden);
+    this.observed = members.filter((member) => !isHidden(member));
+    this.configurations = countConfigurations(network.sizes, this.switches);
+    this.costEach = OVERHEAD + 10 * length ** 2 + this.observed.length ** 2 * length;
+    this.positions = new Map(members.flatMap((member, i) => (isHidden(member) ? [[member, i]] : [])));
+    this.observedPositions = [...members.keys()].filter((i) => !isHidden(members[i]));
+    [this.mean, this.magnitudes, this.evidence] = [0, 1, 2].map(() => new Float64Array(length));
+  }
+
+  /**
+   * The log density of the observed members, and how many of them the others determine.
+   * @param values By variable, with the switches assigned.
+   */
+  weigh(values: Float64Array): { logDensity: number; constraints: number } {
+    const conditional = this.select(values);
+    const logDensity = conditional.logDensity(this.mean, this.evidence, true, this.magnitudes);
+    for (const position of conditional.constraints) this.requireNoiseless(this.observed[position], values);
+    return { logDensity, constraints: conditional.constraints.length };
+  }
+
+  /** The posterior of some unobserved members, with a component for each configuration of the switches. */
+  components(targets: readonly number[], configurations: Configurations, known: Float64Array): internals.Components {
+    const positions = targets.map((target) => this.positions.get(target) ?? -1);
+    const values = known.slice();
+    const conditionalOf = (c: number): internals.Conditional => {
+      configurations.assign(c, values);
+      return this.select(values);
+    };
+    const { weights } = configurations;
+    const result = new internals.Components(weights, targets.length, (c) => conditionalOf(c).covarianceOf(positions));
+    for (let c = 0; c < weights.length; c++) {
+      conditionalOf(c).writeMoments(this.mean, this.evidence, positions, result, c * targets.length);
+    }
+    return result;
+  }
+
+  /** Fills the vectors for the configuration in `values`, and returns its Gaussian. */
+  private select(values: Float64Array): internals.Conditional {
+    const { members, mean, magnitudes, evidence, positions } = this;
+    const { nodes, sizes } = this.network;
+    const equations = members.map((member) => nodes[member].cases[configurationOf(sizes, nodes[member].given, values)]);
+    equations.forEach(({ intercept, parents }, i) => {
+      mean[i] = intercept;
+      magnitudes[i] = Math.abs(intercept);
+      evidence[i] = values[members[i]];
+      for (const [parent, weight] of parents) {
+        const position = positions.get(parent);
+        const term = weight * (position === undefined ? values[parent] : mean[position]);
+        mean[i] += term;
+        magnitudes[i] += Math.abs(position === undefined ? term : weight * magnitudes[position]);
+      }
+    });
+    const key = configurationOf(sizes, this.given, values);
+    const kept = this.kept.get(key);
+    if (kept) return kept;
+    const { covariance } = linearGaussianJoint(
+      equations.map(({ variance, parents }) => ({
+        intercept: 0,
+        variance,
+        parents: parents.flatMap(([parent, weight]) => {
+          const position = positions.get(parent);
+          return position === undefined ? [] : [[position, weight] as const];
+        }),
+      })),
+    );
+    const overflowed = members.find((_, i) => !Number.isFinite(covariance.get(i, i)));
+    if (overflowed !== undefined) throw new QueryError(`the variance of ${nodes[overflowed].name} is beyond 1e308`);
+    const conditional = new internals.Conditional(covariance, this.observedPositions);
+    const hasRoom = this.kept.size * (2 * members.length ** 2 + 200) < KEPT_NUMBERS;
+    if (hasRoom && Number.isSafeInteger(key)) this.kept.set(key, conditional);
+    return conditional;
+  }
+
+  /** A variable with noise only looks determined, when rounding has swallowed that noise. */
+  private requireNoiseless(variable: number, values: Float64Array): void {
+    const { name, given, cases } = this.network.nodes[variable];
+    if (cases[configurationOf(this.network.sizes, given, values)].variance === 0) return;
+    throw new QueryError(
+      `the noise of ${name} is lost in rounding beside the variance that its unobserved parents give it; ` +
+        "give them narrower priors, or write variance 0",
+    );
+  }
+}

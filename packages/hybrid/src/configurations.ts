@@ -1,0 +1,50 @@
+import { assignConfiguration } from "./network";
+
+/** Joint values of some discrete variables, each with its probability. */
+export interface Configurations {
+  readonly weights: readonly number[];
+  /** Writes configuration c's values at its variables. */
+  assign(c: number, values: Float64Array): void;
+}
+
+export const CERTAIN: Configurations = { weights: [1], assign: () => {} };
+
+/** The configurations at the `kept` places of a table over the variables, renormalised. By default, all possible ones. */
+export function fromTable(
+  sizes: readonly number[],
+  variables: readonly number[],
+  table: Float64Array,
+  kept: readonly number[] = possibleIn(table),
+): Configurations {
+  const total = kept.reduce((sum, index) => sum + table[index], 0);
+  return {
+    weights: kept.map((index) => table[index] / total),
+    assign: (c, values) => assignConfiguration(sizes, variables, kept[c], values),
+  };
+}
+
+function possibleIn(table: Float64Array): number[] {
+  const possible: number[] = [];
+  for (let index = 0; index < table.length; index++) if (table[index] > 0) possible.push(index);
+  return possible;
+}
+
+/** Merges the configurations that agree on `variables`. `places` tells where each one went. */
+export function project(
+  whole: Configurations,
+  variables: readonly number[],
+  scratch: Float64Array,
+): Configurations & { readonly places: Int32Array } {
+  const placeOfKey = new Map<string, number>();
+  const weights: number[] = [];
+  const firsts: number[] = [];
+  const places = Int32Array.from(whole.weights, (weight, c) => {
+    whole.assign(c, scratch);
+    const key = variables.map((variable) => scratch[variable]).join();
+    const place = placeOfKey.get(key) ?? firsts.push(c) - 1;
+    placeOfKey.set(key, place);
+    weights[place] = (weights[place] ?? 0) + weight;
+    return place;
+  });
+  return { weights, places, assign: (c, values) => whole.assign(firsts[c], values) };
+}

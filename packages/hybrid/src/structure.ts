@@ -1,0 +1,169 @@
+import { internals } from "@liftpgm/gmm-approx";
+import { type EliminationPlan, planElimination } from "@liftpgm/switched-ljt";
+import { Block } from "./block";
+import { ancestorsOf, type Network, parentsFirst } from "./network";
+import { TableFactor } from "./table-factor";
+
+/** What is known of a variable: nothing, its observed value, or the value that an intervention gives it. */
+export type Role = "hidden" | "observed" | "set";
+
+/** Terms of a block with no more configurations than this are answered together, whichever of them each one needs. */
+const FEW_CONFIGURATIONS = 64;
+
+/** Queried variables, and the block that answers them. */
+export interface Group {
+  readonly block: Block;
+  readonly targets: readonly number[];
+}
+
+/** The sum over the discrete variables. Its tables are those of the evidence, then those of `extra`. */
+export interface Elimination {
+  /** For ancestors of the wanted variables that are no ancestors of evidence. */
+  readonly extra: readonly TableFactor[];
+  readonly scopes: readonly (readonly number[])[];
+  readonly plan: EliminationPlan;
+}
+
+/** What follows from which variables are known, whatever their values. Rows with the same missing cells share it. */
+export class Structure {
+  /** The evidence and its ancestors, parents first. No other variable bears on the likelihood. */
+  readonly relevant: ReadonlySet<number>;
+  readonly factors: readonly TableFactor[];
+  /** Blocks whose configurations can be enumerated, and those that have too many. */
+  readonly smallBlocks: readonly Block[];
+  readonly largeBlocks: readonly Block[];
+  private readonly blocks: Map<string, Block> = new Map();
+  private readonly groupings: Map<string, readonly Group[]> = new Map();
+  private readonly eliminations: Map<string, Elimination> = new Map();
+
+  /** @param mostEnumerated Operations that enumerating one block, or one elimination, may take. */
+  constructor(
+    readonly network: Network,
+    readonly roles: readonly Role[],
+    readonly mostEnumerated: number,
+  ) {
+    const observed = [...roles.keys()].filter((variable) => roles[variable] === "observed");
+    const relevant = ancestorsOf(network, observed, (variable) => roles[variable] === "set");
+    const blocks = this.partition(relevant).map((members) => this.blockOf(members));
+    this.relevant = new Set(relevant);
+    this.factors = this.factorsOf(relevant);
+    this.smallBlocks = blocks.filter((block) => !this.isLarge(block));
+    this.largeBlocks = blocks.filter((block) => this.isLarge(block));
+  }
+
+  readonly isHidden = (variable: number): boolean => this.roles[variable] === "hidden";
+
+  isLarge({ configurations, costEach }: Block): boolean {
+    return configurations * costEach > this.mostEnumerated;
+  }
+
+  blockOf(members: readonly number[]): Block {
+    return remember(this.blocks, members.join(), () => new Block(this.network, members, this.isHidden));
+  }
+
+  /** One block that holds all of the groups' variables. */
+  merge(groups: readonly Group[]): Block {
+    return this.blockOf(
+      parentsFirst(
+        this.network,
+        groups.flatMap(({ block }) => block.members),
+      ),
+    );
+  }
+
+  /**
+   * The blocks for unobserved continuous targets. If they are wanted `together`, targets of different groups are
+   * independent given the discrete variables. Otherwise a target needn't wait on its neighbours' discrete parents.
+   */
+  groupsOf(targets: readonly number[], together: boolean): readonly Group[] {
+    return remember(this.groupings, `${together}${targets}`, () => {
+      const groups = this.partition([...this.relevant, ...this.beyondEvidence(targets)]).flatMap((members) => {
+        const own = members.filter((member) => targets.includes(member));
+        return own.length > 0 ? { block: this.blockOf(members), targets: own } : [];
+      });
+      return together ? groups : groups.flatMap((group) => this.split(group));
+    });
+  }
+
+  /** Sums out all discrete variables but `keep`. `wanted` holds those whose tables must take part. */
+  eliminationOf(wanted: readonly number[], keep: readonly number[]): Elimination {
+    const beyond = wanted.filter((variable) => !this.relevant.has(variable));
+    return remember(this.eliminations, `${beyond};${keep}`, () => {
+      const extra = this.factorsOf(this.beyondEvidence(beyond));
+      const scopes = [
+        ...this.factors.map(({ scope }) => scope),
+        ...this.smallBlocks.map(({ switches }) => switches),
+        ...extra.map(({ scope }) => scope),
+      ];
+      return { extra, scopes, plan: planElimination(this.network.sizes, scopes, keep) };
+    });
+  }
+
+  private split(group: Group): readonly Group[] {
+    if (group.block.configurations <= FEW_CONFIGURATIONS) return [group];
+    const targetsOf = new Map<Block, number[]>();
+    for (const target of group.targets)
+      remember(targetsOf, this.groupsOf([target], true)[0].block, () => []).push(target);
+    return Array.from(targetsOf, ([block, targets]) => ({ block, targets }));
+  }
+
+  private beyondEvidence(seeds: readonly number[]): number[] {
+    return ancestorsOf(this.network, seeds, (variable) => this.relevant.has(variable) || !this.isHidden(variable));
+  }
+
+  private factorsOf(variables: readonly number[]): TableFactor[] {
+    return variables
+      .filter((variable) => this.network.nodes[variable].values)
+      .map((variable) => new TableFactor(this.network, variable, this.isHidden));
+  }
+
+  /** Splits the continuous ones of some variables into sets that are joined through unobserved parents. */
+  private partition(variables: readonly number[]): number[][] {
+    const { nodes } = this.network;
+    const continuous = parentsFirst(this.network, variables).filter((variable) => !nodes[variable].values);
+    const leaders = [...nodes.keys()];
+    const leaderOf = (variable: number): number => {
+      let at = variable;
+      while (leaders[at] !== at) at = leaders[at] = leaders[leaders[at]];
+      return at;
+    };
+    for (const variable of continuous) {
+      for (const parent of nodes[variable].parents.filter(this.isHidden))
+        leaders[leaderOf(variable)] = leaderOf(parent);
+    }
+    const sets = new Map<number, number[]>();
+    for (const variable of continuous) remember(sets, leaderOf(variable), () => []).push(variable);
+    return [...sets.values()];
+  }
+}
+
+export function remember<Key, Value>(kept: Map<Key, Value>, key: Key, compute: () => NoInfer<Value>): Value {
+  const value = kept.get(key) ?? compute();
+  kept.set(key, value);
+  return value;
+}
+
+export function rolesOf(values: Float64Array, isSet: (variable: number) => boolean): Role[] {
+  const roles: Role[] = [];
+  for (let i = 0; i < values.length; i++)
+    roles.push(Number.isNaN(values[i]) ? "hidden" : isSet(i) ? "set" : "observed");
+  return roles;
+}
+
+/** Numbers that the kept structures may hold between them, and a guess at one's share for each variable. */
+const KEPT_NUMBERS = 2 ** 23;
+const NUMBERS_PER_VARIABLE = 1000;
+
+/** Gives rows their structures, and keeps those of recent patterns of missing cells. */
+export function structuresFor(
+  network: Network,
+  maxCost: number,
+  isSet: (variable: number) => boolean = () => false,
+): (values: Float64Array) => Structure {
+  const kept = new internals.RecentCache<Structure>(KEPT_NUMBERS / (NUMBERS_PER_VARIABLE * network.nodes.length));
+  return (values) => {
+    let key = "";
+    for (const value of values) key += Number.isNaN(value) ? "?" : "!";
+    return kept.get(key, () => new Structure(network, rolesOf(values, isSet), maxCost));
+  };
+}

@@ -1,0 +1,37 @@
+import { assignConfiguration, configurationOf, countConfigurations, type Network } from "./network";
+
+/** A discrete variable's table, as a factor on the unobserved variables of its family. */
+export class TableFactor {
+  readonly scope: readonly number[];
+  private readonly family: readonly number[];
+  /** Where each configuration of the scope lies in the table, if the known variables have their first value. */
+  private readonly offsets: Float64Array;
+  private readonly logs: Float64Array;
+
+  constructor(
+    private readonly network: Network,
+    readonly variable: number,
+    isHidden: (variable: number) => boolean,
+  ) {
+    const { nodes, sizes } = network;
+    this.family = [...nodes[variable].given, variable];
+    this.scope = this.family.filter(isHidden);
+    const values = new Float64Array(nodes.length);
+    this.offsets = new Float64Array(countConfigurations(sizes, this.scope)).map((_, index) => {
+      assignConfiguration(sizes, this.scope, index, values);
+      return configurationOf(sizes, this.family, values);
+    });
+    this.logs = nodes[variable].table.map(Math.log);
+  }
+
+  /** @param values By variable, with NaN for those of the scope. */
+  logTable(values: Float64Array): ArrayLike<number> {
+    const { family, offsets, logs } = this;
+    if (this.scope.length === family.length) return logs;
+    let start = 0;
+    for (const variable of family) start = start * this.network.sizes[variable] + (values[variable] || 0);
+    const table: number[] = [];
+    for (const offset of offsets) table.push(logs[start + offset]);
+    return table;
+  }
+}

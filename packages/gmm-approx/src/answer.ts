@@ -2,6 +2,7 @@ import {
   type ContinuousAnswer,
   checkDraws,
   checkProbability,
+  NormalAnswer,
   normalCdf,
   normalDensity,
   normalQuantile,
@@ -41,20 +42,24 @@ export class MixtureAnswer implements ContinuousAnswer {
   }
 
   density(x: number): number {
-    return densityAt(this.components, x);
+    let sum = 0;
+    for (const { weight, mean, variance } of this.components)
+      sum += weight * new NormalAnswer({ variable: this.variable }, mean, variance).density(x);
+    return sum;
   }
 
   cdf(x: number): number {
-    return Math.min(1, cdfAt(this.components, x));
+    let sum = 0;
+    for (const { weight, mean, variance } of this.components)
+      sum += weight * new NormalAnswer({ variable: this.variable }, mean, variance).cdf(x);
+    return Math.min(1, sum);
   }
 
   quantile(p: number): number {
     checkProbability(p);
     if (this.variance === 0) return this.mean;
-    if (p <= 0.5) return lowerQuantile(this.components, p, false);
     // The mirror image keeps the digits of the upper tail.
-    const mirrored = this.components.map(({ weight, mean, variance }) => ({ weight, mean: -mean, variance }));
-    return 0 - lowerQuantile(mirrored, 1 - p, true);
+    return p <= 0.5 ? lowerQuantile(this, p, 1) : 0 - lowerQuantile(this, 1 - p, -1);
   }
 
   sample(count: number, seed?: number): Float64Array {
@@ -69,48 +74,54 @@ export class MixtureAnswer implements ContinuousAnswer {
   }
 }
 
-function densityAt(components: readonly ScalarComponent[], x: number): number {
-  let sum = 0;
-  for (const { weight, mean, variance } of components) {
-    const deviation = Math.sqrt(variance);
-    if (deviation > 0) sum += (weight * normalDensity((x - mean) / deviation)) / deviation;
-    else if (x === mean) return Infinity;
-  }
-  return sum;
-}
+/** The latest standard quantile of each tail: a table's intervals all have one level. */
+const latest = { lower: { p: 0.5, z: 0 }, upper: { p: 0.5, z: 0 } };
 
-function cdfAt(components: readonly ScalarComponent[], x: number): number {
-  let sum = 0;
+/**
+ * For `side` · the variable, the least x where the distribution function reaches p ≤ ½, or in the mirror image passes
+ * it. Halley's steps, inside a bracket that starts at the components' own quantiles.
+ */
+function lowerQuantile(answer: MixtureAnswer, p: number, side: 1 | -1): number {
+  const { components } = answer;
+  const standard = side > 0 ? latest.lower : latest.upper;
+  if (standard.p !== p) [standard.p, standard.z] = [p, normalQuantile(p)];
+  const negligible = 1e-17 * p;
+  let [low, high] = [Infinity, -Infinity];
   for (const { weight, mean, variance } of components) {
-    sum += weight * (variance > 0 ? normalCdf((x - mean) / Math.sqrt(variance)) : Number(x >= mean));
-  }
-  return sum;
-}
-
-/** The least x whose distribution function reaches p, or `passes` it: Newton's steps inside a shrinking bracket. */
-function lowerQuantile(all: readonly ScalarComponent[], p: number, passes: boolean): number {
-  const components = all.filter(({ weight }) => weight > 1e-17 * p);
-  const z = normalQuantile(p);
-  let [low, high, x] = [Infinity, -Infinity, 0];
-  for (const { weight, mean, variance } of components) {
-    const own = variance > 0 ? mean + Math.sqrt(variance) * z : mean;
+    if (weight <= negligible) continue;
+    const own = side * mean + (variance && Math.sqrt(variance) * standard.z);
     low = Math.min(low, own);
     high = Math.max(high, own);
-    x += weight * own;
   }
   if (p === 0 || low === high) return low;
   const resolution = Number.EPSILON * Math.max(Math.abs(low), Math.abs(high));
+  let x = Math.min(high, Math.max(low, side * answer.mean + answer.standardDeviation * standard.z));
   for (let lastExcess = Infinity; high - low > 2 * resolution; ) {
-    const excess = cdfAt(components, x) - p;
-    const density = densityAt(components, x);
-    const newton = x - excess / density;
-    if (passes ? excess > 0 : excess >= 0) high = x;
+    let [excess, density, slope, isSmooth] = [-p, 0, 0, true];
+    for (const { weight, mean, variance } of components) {
+      if (weight <= negligible) continue;
+      const gap = x - side * mean;
+      if (variance === 0) {
+        excess += gap >= 0 ? weight : 0;
+        isSmooth = false;
+        continue;
+      }
+      const scale = 1 / Math.sqrt(variance);
+      const own = weight * scale * normalDensity(gap * scale);
+      excess += weight * normalCdf(gap * scale);
+      density += own;
+      slope -= own * gap * scale * scale;
+    }
+    if (side < 0 ? excess > 0 : excess >= 0) high = x;
     else low = x;
-    const inside = newton >= low && newton <= high && density < Infinity;
-    if (inside && Math.abs(excess) < 1e-9 * p) return newton;
-    x = inside && Math.abs(excess) < lastExcess / 2 ? newton : (low + high) / 2;
+    const bend = (excess * slope) / (2 * density * density);
+    const next = x - excess / density / (Math.abs(bend) < 0.5 ? 1 - bend : 1);
+    const inside = next >= low && next <= high;
+    // The error of a step is the cube of the one before, where it meets no jump.
+    if (inside && Math.abs(excess) < (isSmooth && Math.abs(bend) < 1e-5 ? 1e-5 : 1e-12) * p) return next;
+    x = inside && Math.abs(excess) < lastExcess / 2 ? next : (low + high) / 2;
     lastExcess = Math.abs(excess);
   }
-  const point = components.find(({ mean, variance }) => variance === 0 && mean >= low && mean <= high);
-  return point?.mean ?? high;
+  const point = components.find(({ mean, variance }) => variance === 0 && side * mean >= low && side * mean <= high);
+  return point ? side * point.mean : high;
 }

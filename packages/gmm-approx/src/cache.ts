@@ -7,12 +7,12 @@ export class RecentCache<Value> {
   constructor(private readonly capacity: number) {}
 
   get(key: string, compute: () => Value): Value {
-    const value = this.values.get(key) ?? compute();
+    const kept = this.values.get(key);
+    // The order matters only once something has to go.
+    if (kept !== undefined && this.values.size + 1 <= this.capacity) return kept;
+    const value = kept ?? compute();
     this.values.delete(key);
-    for (const oldest of this.values.keys()) {
-      if (this.values.size + 1 <= this.capacity) break;
-      this.values.delete(oldest);
-    }
+    if (this.values.size + 1 > this.capacity) this.values.delete(this.values.keys().next().value ?? key);
     this.values.set(key, value);
     return value;
   }

@@ -5,19 +5,16 @@ import type { KnownMixtureModel } from "./schema";
 
 /** A posterior over some unobserved variables, the targets: Gaussians whose weights sum to 1. */
 export class Components {
-  /** Components × targets, for the caller to fill. */
-  readonly means: Float64Array;
-  readonly variances: Float64Array;
+  /** Components × targets, for the caller to append to. */
+  readonly means: number[] = [];
+  readonly variances: number[] = [];
 
   /** @param covarianceOf One component's covariance of the targets. It is called only where a joint is needed. */
   constructor(
     readonly weights: ArrayLike<number>,
     readonly size: number,
-    readonly covarianceOf: (component: number) => Dense,
-  ) {
-    this.means = new Float64Array(weights.length * size);
-    this.variances = new Float64Array(weights.length * size);
-  }
+    readonly covarianceOf: (component: number, out?: Dense) => Dense,
+  ) {}
 
   meanOf(target: number): number {
     const { weights, means, size } = this;
@@ -54,7 +51,10 @@ export class Components {
   weightedGaps(): Dense {
     const { weights, means, size } = this;
     const centre = Array.from({ length: size }, (_, target) => this.meanOf(target));
-    const gaps = means.map((mean, at) => Math.sqrt(weights[Math.floor(at / size)]) * (mean - centre[at % size]));
+    const gaps = Float64Array.from(
+      means,
+      (mean, at) => Math.sqrt(weights[Math.floor(at / size)]) * (mean - centre[at % size]),
+    );
     return dense(weights.length, size, gaps);
   }
 
@@ -64,8 +64,9 @@ export class Components {
     const gaps = this.weightedGaps();
     const sum = dense(size, size);
     multiplySymmetric(sum, gaps.t, gaps);
+    const own = dense(size, size);
     for (let c = 0; c < weights.length && size > 0; c++) {
-      const { data } = this.covarianceOf(c);
+      const { data } = this.covarianceOf(c, own);
       for (let at = 0; at < data.length; at++) sum.data[at] += weights[c] * data[at];
     }
     return sum;
@@ -79,7 +80,10 @@ export class Components {
     for (let i = 0; i < chosen.length; i++) drawsOf[chosen[i]].push(i);
     drawsOf.forEach((draws, c) => {
       if (draws.length === 0) return;
-      const gaussian = { mean: means.subarray(c * size, (c + 1) * size), covariance: this.covarianceOf(c) };
+      const gaussian = {
+        mean: Float64Array.from(means.slice(c * size, (c + 1) * size)),
+        covariance: this.covarianceOf(c),
+      };
       const drawn = sampleGaussian(gaussian, draws.length, random.normal);
       columns.forEach((column, target) => {
         for (let i = 0; i < draws.length; i++) column[draws[i]] = drawn.get(i, target);

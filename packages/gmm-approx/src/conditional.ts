@@ -81,13 +81,12 @@ export class Conditional {
     return this.keptRegression;
   }
 
-  /** Writes the targets' conditional means and variances from position `at` on. */
-  writeMoments(
+  /** Appends the targets' conditional means and variances. */
+  addMoments(
     mean: Float64Array,
     values: Float64Array,
     targets: readonly number[],
-    out: { readonly means: Float64Array; readonly variances: Float64Array },
-    at: number,
+    out: { readonly means: number[]; readonly variances: number[] },
   ): void {
     const { gain, variances } = this.regression(targets);
     const { data, columns } = gain;
@@ -96,15 +95,15 @@ export class Conditional {
     for (let i = 0, from = 0; i < targets.length; i++) {
       let shift = 0;
       for (let j = 0; j < columns; j++) shift += data[from++] * z[j];
-      out.means[at + i] = mean[targets[i]] + shift;
-      out.variances[at + i] = variances[i];
+      out.means.push(mean[targets[i]] + shift);
+      out.variances.push(variances[i]);
     }
   }
 
   /** The targets' conditional covariance, in e·q² operations. */
-  covarianceOf(targets: readonly number[]): Dense {
+  covarianceOf(targets: readonly number[], out: Dense = dense(targets.length, targets.length)): Dense {
     const { gain, variances } = this.regression(targets);
-    const result = gather(dense(targets.length, targets.length), this.covariance, targets, targets);
+    const result = gather(out, this.covariance, targets, targets);
     multiplySymmetric(result, gain, gain.t, -1, 1);
     variances.forEach((variance, i) => {
       if (variance === 0) result.block(i, 0, 1, result.rows).fill(0);

@@ -48,12 +48,13 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
 
   constructor(private readonly given: Conditioning) {
     const { pattern, values, epsilon, reused, place } = given;
-    const scores = pattern.score(values, reused || epsilon === undefined, place);
+    const scores = pattern.score(values, reused, place);
     const best = scores.reduce((most, score) => Math.max(most, score), -Infinity);
     const weights = scores.map((score) => Math.exp(score - best));
+    const negligible = epsilon === undefined ? Math.exp(-pattern.mixture.cut) : 0;
     const { kept, discardedMass } =
       epsilon === undefined
-        ? { kept: [...weights.keys()].filter((k) => weights[k] > 0), discardedMass: 0 }
+        ? { kept: [...weights.keys()].filter((k) => weights[k] > negligible), discardedMass: 0 }
         : selectComponents(weights, epsilon);
     const total = kept.reduce((sum, k) => sum + weights[k], 0);
     this.logLikelihood = pattern.observed.length && logSumExp(scores);
@@ -62,7 +63,7 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
     this.keptWeights = kept.map((k) => weights[k] / total);
   }
 
-  /** Each component's posterior weight, in the model's order. Those that were pruned have 0. */
+  /** Each component's posterior weight, in the model's order. Those that were pruned, or are lost in rounding, have 0. */
   get weights(): Float64Array {
     const weights = new Float64Array(this.given.pattern.conditionals.length);
     for (const [c, k] of this.kept.entries()) weights[k] = this.keptWeights[c];
@@ -132,11 +133,11 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
     const { variables, pattern, values } = this.given;
     const query = variables.query(terms);
     const targets = [...new Set(query)].filter((variable) => Number.isNaN(values[variable]));
-    const components = new Components(this.keptWeights, targets.length, (c) =>
-      pattern.conditionals[this.kept[c]].covarianceOf(targets),
+    const components = new Components(this.keptWeights, targets.length, (c, out) =>
+      pattern.conditionals[this.kept[c]].covarianceOf(targets, out),
     );
-    for (const [c, k] of targets.length > 0 ? this.kept.entries() : []) {
-      pattern.conditionals[k].writeMoments(pattern.mixture.means[k], values, targets, components, c * targets.length);
+    for (const k of targets.length > 0 ? this.kept : []) {
+      pattern.conditionals[k].addMoments(pattern.mixture.means[k], values, targets, components);
     }
     return { query, targets, targetOf: query.map((variable) => targets.indexOf(variable)), components };
   }

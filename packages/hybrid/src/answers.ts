@@ -41,16 +41,16 @@ export function answerQuery(inference: Inference, query: readonly number[], join
   const groups = structure.groupsOf(continuous, joint);
   const weights = inference.weightsFor(groups, discrete);
   const posteriors = groups.map(({ block, targets }) =>
-    block.components(targets, weights.ofSwitches(block.switches), values),
+    block.components(targets, weights.ofSwitches(block.switches), inference.tables.scratch),
   );
-  const predicted: MixtureAnswer[] = [];
+  const predicted = new Map<number, MixtureAnswer>();
   groups.forEach(({ targets }, g) => {
-    for (const [i, target] of targets.entries()) predicted[target] = posteriors[g].answer(i, nodes[target].name);
+    for (const [i, target] of targets.entries()) predicted.set(target, posteriors[g].answer(i, nodes[target].name));
   });
   const answers = query.map((variable) => {
     const { name, values: labels } = nodes[variable];
     if (labels) return discreteAnswer({ variable: name }, labels, tableOf(inference, weights, [variable]));
-    return predicted[variable] ?? new MixtureAnswer(name, values[variable], 0);
+    return predicted.get(variable) ?? new MixtureAnswer(name, values[variable], 0);
   });
   const { logLikelihood, pruning } = weights;
   if (!joint) return { answers, logLikelihood, ...pruning };
@@ -65,11 +65,17 @@ export function answerQuery(inference: Inference, query: readonly number[], join
 }
 
 /** Joint probabilities of discrete variables, which may be known or repeated. */
-function tableOf({ structure, values }: Inference, weights: Weights, variables: readonly number[]): number[] {
+function tableOf(
+  { structure, tables: { scratch } }: Inference,
+  weights: Weights,
+  variables: readonly number[],
+): number[] {
   const { sizes } = structure.network;
-  const configurations = weights.ofTerms([...new Set(variables)].filter(structure.isHidden));
+  const configurations = weights.ofTerms(
+    variables.filter((own, i) => structure.isHidden(own) && variables.indexOf(own) === i),
+  );
   const table = new Array<number>(countConfigurations(sizes, variables)).fill(0);
-  const scratch = values.slice();
+
   configurations.weights.forEach((weight, c) => {
     configurations.assign(c, scratch);
     table[configurationOf(sizes, variables, scratch)] += weight;
@@ -92,7 +98,7 @@ function jointOf(inference: Inference, weights: Weights, variables: readonly num
 
 /** Terms of different groups covary only because their means depend on related discrete variables. */
 function covarianceOf(
-  { structure, values }: Inference,
+  { structure, tables }: Inference,
   weights: Weights,
   groups: readonly Group[],
   posteriors: readonly internals.Components[],
@@ -108,7 +114,7 @@ function covarianceOf(
       if (group.block.switches.length === 0 || other.block.switches.length === 0) continue;
       const both = weights.ofSwitches(switchesOf(structure, [group, other]));
       const [first, second] = [group, other].map((own) =>
-        own.block.components(own.targets, both, values).weightedGaps(),
+        own.block.components(own.targets, both, tables.scratch).weightedGaps(),
       );
       multiply(blockOf(group, other), first.t, second);
     }

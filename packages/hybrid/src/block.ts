@@ -1,6 +1,6 @@
 import { QueryError } from "@liftpgm/core";
 import { internals } from "@liftpgm/gmm-approx";
-import { linearGaussianJoint } from "@liftpgm/linalg-kronecker";
+import { type LinearEquation, linearGaussianJoint } from "@liftpgm/linalg-kronecker";
 import type { Configurations } from "./configurations";
 import { configurationOf, countConfigurations, type Network, parentsFirst } from "./network";
 
@@ -62,18 +62,23 @@ export class Block {
     return { logDensity, constraints: conditional.constraints.length };
   }
 
-  /** The posterior of some unobserved members, with a component for each configuration of the switches. */
-  components(targets: readonly number[], configurations: Configurations, known: Float64Array): internals.Components {
+  /**
+   * The posterior of some unobserved members, with a component for each configuration of the switches.
+   * @param values The known values. Those of unobserved discrete variables are overwritten, also later.
+   */
+  components(targets: readonly number[], configurations: Configurations, values: Float64Array): internals.Components {
     const positions = targets.map((target) => this.positions.get(target) ?? -1);
-    const values = known.slice();
+
     const conditionalOf = (c: number): internals.Conditional => {
       configurations.assign(c, values);
       return this.select(values);
     };
     const { weights } = configurations;
-    const result = new internals.Components(weights, targets.length, (c) => conditionalOf(c).covarianceOf(positions));
+    const result = new internals.Components(weights, targets.length, (c, out) =>
+      conditionalOf(c).covarianceOf(positions, out),
+    );
     for (let c = 0; c < weights.length; c++) {
-      conditionalOf(c).writeMoments(this.mean, this.evidence, positions, result, c * targets.length);
+      conditionalOf(c).addMoments(this.mean, this.evidence, positions, result);
     }
     return result;
   }
@@ -82,23 +87,25 @@ export class Block {
   private select(values: Float64Array): internals.Conditional {
     const { members, mean, magnitudes, evidence, positions } = this;
     const { nodes, sizes } = this.network;
-    const equations = members.map((member) => nodes[member].cases[configurationOf(sizes, nodes[member].given, values)]);
-    equations.forEach(({ intercept, parents }, i) => {
+    const equationOf = (member: number): LinearEquation =>
+      nodes[member].cases[configurationOf(sizes, nodes[member].given, values)];
+    for (let i = 0; i < members.length; i++) {
+      const { intercept, parents } = equationOf(members[i]);
       mean[i] = intercept;
       magnitudes[i] = Math.abs(intercept);
       evidence[i] = values[members[i]];
-      for (const [parent, weight] of parents) {
-        const position = positions.get(parent);
-        const term = weight * (position === undefined ? values[parent] : mean[position]);
+      for (const edge of parents) {
+        const position = positions.get(edge[0]);
+        const term = edge[1] * (position === undefined ? values[edge[0]] : mean[position]);
         mean[i] += term;
-        magnitudes[i] += Math.abs(position === undefined ? term : weight * magnitudes[position]);
+        magnitudes[i] += Math.abs(position === undefined ? term : edge[1] * magnitudes[position]);
       }
-    });
+    }
     const key = configurationOf(sizes, this.given, values);
     const kept = this.kept.get(key);
     if (kept) return kept;
     const { covariance } = linearGaussianJoint(
-      equations.map(({ variance, parents }) => ({
+      members.map(equationOf).map(({ variance, parents }) => ({
         intercept: 0,
         variance,
         parents: parents.flatMap(([parent, weight]) => {

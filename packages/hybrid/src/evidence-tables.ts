@@ -1,17 +1,22 @@
-import { ImpossibleEvidenceError, type Place, type Random } from "@liftpgm/core";
+import { ImpossibleEvidenceError, logSumExp, type Place, type Random } from "@liftpgm/core";
 import { CERTAIN, type Configurations, fromTable } from "./configurations";
 import { checkElimination, isAffordable, namesOf } from "./cost";
-import { assignConfiguration } from "./network";
+import { assignConfiguration, countConfigurations } from "./network";
 import { type Elimination, remember, type Structure } from "./structure";
 
 /** Outweighs the rounding of a sum, with room to spare. */
 const NEGLIGIBLE = 50;
+/** One pass for all pays from this many sets on, and for sets of up to this many configurations. */
+const FEWEST_SURVEYED = 8;
+const LARGEST_SURVEYED = 256;
 
 /** The evidence as factors on the unobserved discrete variables, and exact sums over them. Large blocks are left out. */
 export class EvidenceTables {
   readonly logLikelihood: number;
   /** Whether configurations differ in how many observed values they determine. */
   readonly hasConstraints: boolean;
+  /** The known values, and room to assign the unobserved variables. */
+  readonly scratch: Float64Array;
   private readonly tables: readonly ArrayLike<number>[];
   private readonly distributions: Map<string, Float64Array> = new Map();
 
@@ -24,17 +29,21 @@ export class EvidenceTables {
   ) {
     const elimination = this.checked([], []);
     const scratch = values.slice();
+    this.scratch = scratch;
     const own = structure.factors.map((factor) => factor.logTable(values));
-    const weighed = structure.smallBlocks.map((block) =>
-      Array.from({ length: block.configurations }, (_, index) => {
+    const constraints: number[][] = [];
+    const densities = structure.smallBlocks.map((block, b) => {
+      const logs: number[] = [];
+      constraints[b] = [];
+      for (let index = 0; index < block.configurations; index++) {
         assignConfiguration(structure.network.sizes, block.switches, index, scratch);
-        return block.weigh(scratch);
-      }),
-    );
-    const densities = weighed.map((block) => block.map(({ logDensity }) => logDensity));
-    this.hasConstraints = weighed.some((block) =>
-      block.some(({ constraints }) => constraints !== block[0].constraints),
-    );
+        const weighed = block.weigh(scratch);
+        logs.push(weighed.logDensity);
+        constraints[b].push(weighed.constraints);
+      }
+      return logs;
+    });
+    this.hasConstraints = constraints.some((counts) => counts.some((count) => count !== counts[0]));
     this.tables = [...own, ...densities];
     this.logLikelihood = elimination.plan.run(this.tables)[0];
     if (!(this.logLikelihood > -Infinity)) throw this.impossible(elimination, place);
@@ -42,7 +51,7 @@ export class EvidenceTables {
 
     // A point mass outweighs any density, so each constraint that is met earns more than all else can make up.
     const bonus = 2 * (this.tables.reduce((sum, table) => sum + spanOf(table), 0) + NEGLIGIBLE);
-    const raised = weighed.map((block) => block.map(({ logDensity, constraints }) => logDensity + bonus * constraints));
+    const raised = densities.map((logs, b) => logs.map((log, index) => log + bonus * constraints[b][index]));
     this.tables = [...own, ...raised];
     const [total] = elimination.plan.run(this.tables);
     this.logLikelihood = total - bonus * Math.round((total - this.logLikelihood) / bonus);
@@ -57,11 +66,13 @@ export class EvidenceTables {
   distribution(variables: readonly number[]): Float64Array {
     return remember(this.distributions, variables.join(), () => {
       const elimination = this.checked(variables, variables);
-      const logs = elimination.plan.run(this.tablesOf(elimination));
-      const best = logs.reduce((most, log) => Math.max(most, log), -Infinity);
-      const weights = logs.map((log) => Math.exp(log - best));
-      const total = weights.reduce((sum, weight) => sum + weight, 0);
-      return weights.map((weight) => weight / total);
+      const table = elimination.plan.run(this.tablesOf(elimination));
+      const total = logSumExp(table);
+      let sum = 0;
+      for (let i = 0; i < table.length; i++) sum += table[i] = Math.exp(table[i] - total);
+      // Far from the evidence, the logarithms have too few digits left to sum to 1 by themselves.
+      for (let i = 0; i < table.length; i++) table[i] /= sum;
+      return table;
     });
   }
 
@@ -70,14 +81,21 @@ export class EvidenceTables {
     return fromTable(this.structure.network.sizes, variables, this.distribution(variables));
   }
 
-  /** Finds the distributions of many single variables in one pass, where that is cheaper than one each. */
-  foresee(variables: readonly number[]): void {
-    const open = variables.filter((variable) => !this.distributions.has(`${variable}`));
-    if (open.length < 4) return;
-    const elimination = this.structure.eliminationOf(open, []);
-    if (!isAffordable(elimination, this.maxCost / 3)) return;
-    const { marginals } = elimination.plan.marginals(this.tablesOf(elimination));
-    for (const variable of open) this.distributions.set(`${variable}`, marginals[variable]);
+  /** Finds the distributions of many small sets of variables in one pass, where that is cheaper than one each. */
+  foresee(sets: readonly (readonly number[])[]): void {
+    if (sets.length < FEWEST_SURVEYED) return;
+    const { structure, distributions } = this;
+    const open = sets.filter(
+      (set) =>
+        set.length > 0 &&
+        countConfigurations(structure.network.sizes, set) <= LARGEST_SURVEYED &&
+        !distributions.has(set.join()),
+    );
+    if (open.length < FEWEST_SURVEYED) return;
+    const survey = structure.surveyOf(open);
+    if (!isAffordable(survey, this.maxCost / 3)) return;
+    const { marginals } = survey.plan.marginals([...this.tablesOf(survey), ...survey.links]);
+    for (const [i, set] of open.entries()) distributions.set(set.join(), marginals[survey.standIns[i]]);
   }
 
   /** Joint draws, as configurations of equal weight. */

@@ -76,7 +76,7 @@ export class Inference {
     const within =
       (whole: Configurations) =>
       (variables: readonly number[]): Configurations =>
-        project(whole, variables, this.values.slice());
+        project(whole, variables, tables.scratch);
     if (method === "search") {
       const found = this.search([...switchesOf(structure, groups), ...terms]);
       return {
@@ -88,7 +88,8 @@ export class Inference {
     }
     const { logLikelihood } = tables;
     const exact = (variables: readonly number[]): Configurations => tables.configurations(variables);
-    tables.foresee([...terms, ...groups.flatMap(({ block }) => (block.switches.length === 1 ? block.switches : []))]);
+    const switchSets = method === "exact" ? groups.map(({ block }) => block.switches) : [];
+    tables.foresee([...terms.map((term) => [term]), ...switchSets]);
     if (method === "exact") {
       const large = groups.find(({ block }) => structure.isLarge(block));
       if (large) throw tooManyConfigurations(structure, large.block, maxCost);

@@ -23,12 +23,15 @@ export interface Network {
   readonly ranks: readonly number[];
 }
 
+/** A number for some variables, by index. A discrete value is its place in the list. */
+export type Values = Record<number, number>;
+
 export function countConfigurations(sizes: readonly number[], variables: readonly number[]): number {
   return variables.reduce((count, variable) => count * sizes[variable], 1);
 }
 
 /** The place of the variables' values among their configurations, the last one fastest. */
-export function configurationOf(sizes: readonly number[], variables: readonly number[], values: Float64Array): number {
+export function configurationOf(sizes: readonly number[], variables: readonly number[], values: Values): number {
   let index = 0;
   for (const variable of variables) index = index * sizes[variable] + values[variable];
   return index;
@@ -39,7 +42,7 @@ export function assignConfiguration(
   sizes: readonly number[],
   variables: readonly number[],
   index: number,
-  values: Float64Array,
+  values: Values,
 ): void {
   for (let i = variables.length - 1, rest = index; i >= 0; i--) {
     const size = sizes[variables[i]];
@@ -50,7 +53,7 @@ export function assignConfiguration(
 
 /** The values in a configuration of the variables, as text. */
 export function labelsOf({ nodes, sizes }: Network, variables: readonly number[], index: number): string[] {
-  const values = new Float64Array(nodes.length);
+  const values: Values = {};
   assignConfiguration(sizes, variables, index, values);
   return variables.map((variable) => nodes[variable].values?.[values[variable]] ?? "");
 }

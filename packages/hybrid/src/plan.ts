@@ -2,7 +2,7 @@ import { formatCount, type ModelGraph, type PlainRows, type Plan, valuesOfRow } 
 import { internals } from "@liftpgm/gmm-approx";
 import { hiddenOf } from "./answers";
 import type { Block } from "./block";
-import { namesOf } from "./cost";
+import { isAffordable, namesOf } from "./cost";
 import { methodOf, switchesOf } from "./inference";
 import { ancestorsOf, type Network } from "./network";
 import type { Structure } from "./structure";
@@ -21,6 +21,10 @@ const METHODS = {
     reason:
       "There are too many configurations to weigh, so the heaviest are searched for until the rest is within epsilon.",
   },
+  refused: {
+    method: "refused",
+    reason: "A block has too many configurations, or the discrete variables too large a table, for the cost limit.",
+  },
 } as const;
 
 /** For the search, the cost is that of the enumeration which it avoids. */
@@ -28,9 +32,14 @@ export function planOf(structure: Structure, query: readonly number[], epsilon: 
   const { network, roles, smallBlocks, largeBlocks, relevant } = structure;
   const { discrete, continuous } = hiddenOf(structure, query);
   const groups = structure.groupsOf(continuous, false);
-  const { plan } = structure.eliminationOf([...new Set([...discrete, ...switchesOf(structure, groups)])], []);
+  const elimination = structure.eliminationOf([...new Set([...discrete, ...switchesOf(structure, groups)])], []);
+  const { plan } = elimination;
   const evidenceBlocks = [...smallBlocks, ...largeBlocks];
   const blocks = [...evidenceBlocks, ...groups.map(({ block }) => block)];
+  const method = methodOf(structure, groups, epsilon);
+  const isRefused =
+    !isAffordable(elimination, structure.mostEnumerated) ||
+    (method === "exact" && blocks.some((block) => structure.isLarge(block)));
   const describe = ({ members, switches, configurations }: Block): string =>
     `${namesOf(structure, members)}: ` +
     (switches.length > 0
@@ -48,7 +57,7 @@ export function planOf(structure: Structure, query: readonly number[], epsilon: 
     },
   ];
   return {
-    ...METHODS[methodOf(structure, groups, epsilon)],
+    ...METHODS[isRefused ? "refused" : method],
     groundSize: network.nodes.length,
     liftedSize: ancestorsOf(network, [...relevant, ...query], (variable) => roles[variable] === "set").length,
     cost: blocks.reduce((sum, { configurations, costEach }) => sum + configurations * costEach, plan.cost),

@@ -56,7 +56,7 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
 
   /** Continuous terms as a Gaussian mixture, with a component for each possible configuration that they depend on. */
   mixture(terms: readonly string[]): KnownMixtureModel {
-    const { structure, values } = this.inference;
+    const { structure, values, tables } = this.inference;
     const { nodes } = structure.network;
     const discrete = terms.find((term) => term !== "*" && nodes[this.variables.indexOf(term)].values);
     if (discrete) throw new QueryError(`${discrete} is discrete, and a Gaussian mixture has only continuous variables`);
@@ -65,7 +65,7 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
     const block = structure.merge(structure.groupsOf(targets, true));
     const configurations = this.inference.weightsFor([{ block, targets }], []).ofSwitches(block.switches);
     return internals.asModel(
-      block.components(targets, configurations, values),
+      block.components(targets, configurations, tables.scratch),
       targets,
       query,
       this.variables.names,
@@ -74,7 +74,7 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
   }
 
   sample(terms: readonly string[], { count, seed }: SampleOptions): Draws {
-    const { structure, values } = this.inference;
+    const { structure, values, tables } = this.inference;
     const { nodes } = structure.network;
     const query = this.variables.query(terms);
     const { discrete, continuous } = hiddenOf(structure, query);
@@ -82,11 +82,11 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
     checkDraws(count, query.length);
     const random = seededRandom(seed);
     const drawn = this.inference.draw([...new Set([...discrete, ...switchesOf(structure, groups)])], count, random);
-    const scratch = values.slice();
+    const { scratch } = tables;
     const numbers: Float64Array[] = [];
     for (const { block, targets } of groups) {
       const distinct = project(drawn, block.switches, scratch);
-      const columns = block.components(targets, distinct, values).draw(distinct.places, random);
+      const columns = block.components(targets, distinct, scratch).draw(distinct.places, random);
       for (const [i, target] of targets.entries()) numbers[target] = columns[i];
     }
     const labelled = new Map(query.flatMap((variable) => (nodes[variable].values ? [[variable, [] as string[]]] : [])));

@@ -1,7 +1,7 @@
 import { internals } from "@liftpgm/gmm-approx";
 import { type EliminationPlan, planElimination } from "@liftpgm/switched-ljt";
 import { Block } from "./block";
-import { ancestorsOf, type Network, parentsFirst } from "./network";
+import { ancestorsOf, countConfigurations, type Network, parentsFirst } from "./network";
 import { TableFactor } from "./table-factor";
 
 /** What is known of a variable: nothing, its observed value, or the value that an intervention gives it. */
@@ -9,6 +9,8 @@ export type Role = "hidden" | "observed" | "set";
 
 /** Terms of a block with no more configurations than this are answered together, whichever of them each one needs. */
 const FEW_CONFIGURATIONS = 64;
+
+const KEPT_ELIMINATIONS = 64;
 
 /** Queried variables, and the block that answers them. */
 export interface Group {
@@ -24,6 +26,12 @@ export interface Elimination {
   readonly plan: EliminationPlan;
 }
 
+/** An elimination that ends in the tables `links`, which tie each set of variables to the one that stands in for it. */
+export interface Survey extends Elimination {
+  readonly links: readonly Float64Array[];
+  readonly standIns: readonly number[];
+}
+
 /** What follows from which variables are known, whatever their values. Rows with the same missing cells share it. */
 export class Structure {
   /** The evidence and its ancestors, parents first. No other variable bears on the likelihood. */
@@ -34,7 +42,9 @@ export class Structure {
   readonly largeBlocks: readonly Block[];
   private readonly blocks: Map<string, Block> = new Map();
   private readonly groupings: Map<string, readonly Group[]> = new Map();
-  private readonly eliminations: Map<string, Elimination> = new Map();
+  private readonly eliminations: internals.RecentCache<Elimination> = new internals.RecentCache(KEPT_ELIMINATIONS);
+
+  private readonly surveys: internals.RecentCache<Survey> = new internals.RecentCache(2);
 
   /** @param mostEnumerated Operations that enumerating one block, or one elimination, may take. */
   constructor(
@@ -77,8 +87,9 @@ export class Structure {
    */
   groupsOf(targets: readonly number[], together: boolean): readonly Group[] {
     return remember(this.groupings, `${together}${targets}`, () => {
+      const wanted = new Set(targets);
       const groups = this.partition([...this.relevant, ...this.beyondEvidence(targets)]).flatMap((members) => {
-        const own = members.filter((member) => targets.includes(member));
+        const own = members.filter((member) => wanted.has(member));
         return own.length > 0 ? { block: this.blockOf(members), targets: own } : [];
       });
       return together ? groups : groups.flatMap((group) => this.split(group));
@@ -88,7 +99,7 @@ export class Structure {
   /** Sums out all discrete variables but `keep`. `wanted` holds those whose tables must take part. */
   eliminationOf(wanted: readonly number[], keep: readonly number[]): Elimination {
     const beyond = wanted.filter((variable) => !this.relevant.has(variable));
-    return remember(this.eliminations, `${beyond};${keep}`, () => {
+    return this.eliminations.get(`${beyond};${keep}`, () => {
       const extra = this.factorsOf(this.beyondEvidence(beyond));
       const scopes = [
         ...this.factors.map(({ scope }) => scope),
@@ -96,6 +107,26 @@ export class Structure {
         ...extra.map(({ scope }) => scope),
       ];
       return { extra, scopes, plan: planElimination(this.network.sizes, scopes, keep) };
+    });
+  }
+
+  /**
+   * One elimination whose marginals give the joint of each set of variables. A set of several gets a variable of its
+   * own, numbered from the network's size on, whose value is the set's configuration.
+   */
+  surveyOf(sets: readonly (readonly number[])[]): Survey {
+    return this.surveys.get(sets.join(";"), () => {
+      const { extra, scopes: own } = this.eliminationOf(sets.flat(), []);
+      const [sizes, scopes] = [[...this.network.sizes], [...own]];
+      const links: Float64Array[] = [];
+      const standIns = sets.map((set) => {
+        if (set.length === 1) return set[0];
+        const count = countConfigurations(sizes, set);
+        scopes.push([...set, sizes.length]);
+        links.push(new Float64Array(count * count).map((_, at) => (at % (count + 1) === 0 ? 0 : -Infinity)));
+        return sizes.push(count) - 1;
+      });
+      return { extra, scopes, links, standIns, plan: planElimination(sizes, scopes) };
     });
   }
 

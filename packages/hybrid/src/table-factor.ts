@@ -1,4 +1,4 @@
-import { assignConfiguration, configurationOf, countConfigurations, type Network } from "./network";
+import { assignConfiguration, configurationOf, countConfigurations, type Network, type Values } from "./network";
 
 /** A discrete variable's table, as a factor on the unobserved variables of its family. */
 export class TableFactor {
@@ -16,7 +16,7 @@ export class TableFactor {
     const { nodes, sizes } = network;
     this.family = [...nodes[variable].given, variable];
     this.scope = this.family.filter(isHidden);
-    const values = new Float64Array(nodes.length);
+    const values: Values = Object.fromEntries(this.family.map((member) => [member, 0]));
     this.offsets = new Float64Array(countConfigurations(sizes, this.scope)).map((_, index) => {
       assignConfiguration(sizes, this.scope, index, values);
       return configurationOf(sizes, this.family, values);

@@ -2,7 +2,7 @@ import { type PlainRows, valuesOfRow } from "@liftpgm/core";
 import { asList, type Dense, exponentiate, listPositive, type Scoring, type Shapes } from "@liftpgm/linalg-kronecker";
 import type { Mixture } from "../mixture";
 import { tooFarOut } from "../pattern";
-import { selectComponents } from "../select";
+import { prune } from "../select";
 import { type ComponentParts, type Packed, partsOf, roundUpToFour } from "./packing";
 
 const MOST_ROWS = 256;
@@ -137,29 +137,16 @@ export abstract class Tile<Layout extends Packed = Packed> {
       const total = totals.data[r];
       if (!(total > 0)) throw tooFarOut(mixture.names, valuesOfRow(table, rows[r]), table.placeOf(rows[r]));
       this.logLikelihoods[r] = this.packed.inputs > 0 ? best.data[r] + Math.log(total) : 0;
-      scales.data[r] = 1 / (epsilon === undefined ? total : this.prune(r, epsilon));
+      scales.data[r] = 1 / (epsilon === undefined ? total : this.pruneRow(r, epsilon));
     }
   }
 
   /** Zeroes the weights that row r drops, and returns the sum of the others. */
-  private prune(r: number, epsilon: number): number {
+  private pruneRow(r: number, epsilon: number): number {
     const { data, columns } = this.setting.memory.weights;
-    const places: number[] = [];
-    const weights: number[] = [];
-    for (let at = r; at < data.length; at += columns) {
-      if (data[at] === 0) continue;
-      places.push(at);
-      weights.push(data[at]);
-      data[at] = 0;
-    }
-    const { kept, discardedMass } = selectComponents(weights, epsilon);
-    this.keptCounts[r] = kept.length;
+    const { components, discardedMass, keptWeight } = prune(data, r, columns, epsilon);
+    this.keptCounts[r] = components;
     this.discardedMasses[r] = discardedMass;
-    let total = 0;
-    for (const i of kept) {
-      data[places[i]] = weights[i];
-      total += weights[i];
-    }
-    return total;
+    return keptWeight;
   }
 }

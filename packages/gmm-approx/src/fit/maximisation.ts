@@ -64,8 +64,8 @@ function bestShift(average: Float64Array, covariance: Dense, fixed: readonly num
   if (fixed.length === 0) return average;
   const shift = new Float64Array(average.length);
   const free = [...average.keys()].filter((j) => !fixed.includes(j));
-  const found = { means: new Float64Array(free.length), variances: new Float64Array(free.length) };
-  new Conditional(covariance, fixed).writeMoments(average, shift, free, found, 0);
+  const found = { means: [], variances: [] };
+  new Conditional(covariance, fixed).addMoments(average, shift, free, found);
   for (const [i, j] of free.entries()) shift[j] = found.means[i];
   return shift;
 }

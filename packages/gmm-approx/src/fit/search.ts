@@ -7,7 +7,7 @@ import { CollapseError } from "./maximisation";
 import { Seeder } from "./seeding";
 
 const DEFAULT_RESTARTS = 5;
-/** Each start runs only until it is clear how good it is. */
+/** Each start runs on a sample, and only until it is clear how good it is. */
 const TRIAL = { tolerance: 1e-5, maxIterations: 100 };
 
 /** One number of components that was tried. */
@@ -65,21 +65,25 @@ async function bestOfRestarts(
   components: number,
   options: SearchOptions,
 ): Promise<EmResult | CollapseError> {
-  const { maxIterations, restarts = DEFAULT_RESTARTS } = options;
+  const { restarts = DEFAULT_RESTARTS } = options;
   const random = seededRandom(options.seed);
   const freedom = allFree(components);
-  const brief = { ...options, ...TRIAL, maxIterations: Math.min(maxIterations, TRIAL.maxIterations) };
+  const brief = { ...options, ...TRIAL };
   const trials: (EmResult | CollapseError)[] = [];
   while (trials.length < (components > 1 ? restarts : 1)) {
-    trials.push(await orCollapse(runEm(seeder.draw(components, random), data, freedom, brief)));
+    const start = seeder.draw(components, random);
+    const trial = await orCollapse(runEm(start, seeder.sample, freedom, brief));
+    // What collapses on a sample may be sound on all rows.
+    const isUnsure = trial instanceof CollapseError && seeder.sample.count < data.count;
+    trials.push(
+      isUnsure ? { mixture: start, logLikelihood: -Number.MAX_VALUE, converged: false, iterations: 0 } : trial,
+    );
   }
   const sound = trials.filter((trial): trial is EmResult => !(trial instanceof CollapseError));
   let [outcome] = trials;
-  for (const { mixture, iterations } of sound.sort((a, b) => b.logLikelihood - a.logLikelihood)) {
-    outcome = await orCollapse(
-      runEm(mixture, data, freedom, { ...options, maxIterations: maxIterations - iterations }),
-    );
-    if (!(outcome instanceof CollapseError)) return { ...outcome, iterations: iterations + outcome.iterations };
+  for (const { mixture } of sound.sort((a, b) => b.logLikelihood - a.logLikelihood)) {
+    outcome = await orCollapse(runEm(mixture, data, freedom, options));
+    if (!(outcome instanceof CollapseError)) break;
   }
   return outcome;
 }

@@ -1,16 +1,20 @@
-import { EvidenceError, type Random } from "@liftpgm/core";
+import { EvidenceError, type PlainRows, type Random } from "@liftpgm/core";
 import { dense } from "@liftpgm/linalg-kronecker";
+import { groupByPattern } from "../batch/groups";
 import { Mixture } from "../mixture";
 import type { Data } from "./expectation";
 
 const LEAST_SAMPLE = 2000;
-const SAMPLE_PER_COMPONENT = 50;
+/** Rows in the sample for each mean that is to be found. */
+const SAMPLE_PER_MEAN = 20;
 const LLOYD_ITERATIONS = 10;
 /** Keeps a start whose clusters happen to agree on a variable from being singular. EM moves on from it. */
 const LEAST_VARIANCE_SHARE = 1e-3;
 
 /** Draws starting values by k-means++ on standardised columns, so that units don't matter. */
 export class Seeder {
+  /** Of a long table, the rows on which starts are drawn and compared. */
+  readonly sample: Data;
   private readonly centres: number[];
   private readonly scales: number[];
   /** Standardised rows, with NaN where a cell is missing. */
@@ -38,11 +42,15 @@ export class Seeder {
       for (let row = 0; row < keys.length; row++) keys[row] += direction * (cell(row, j) || 0);
     });
     const rows = groups.flatMap((group) => [...group.rows]).sort((a, b) => keys[a] - keys[b]);
-    const length = Math.min(rows.length, Math.max(LEAST_SAMPLE, SAMPLE_PER_COMPONENT * mostComponents));
-    this.points = Array.from({ length }, (_, i) => {
-      const row = rows[Math.floor(((i + 0.5) * rows.length) / length)];
-      return Float64Array.from(names, (_, j) => cell(row, j));
-    });
+    const length = Math.min(rows.length, Math.max(LEAST_SAMPLE, SAMPLE_PER_MEAN * names.length * mostComponents));
+    const chosen = Array.from({ length }, (_, i) => rows[Math.floor(((i + 0.5) * rows.length) / length)]);
+    const part: PlainRows = {
+      count: length,
+      columns: table.columns.map((column) => column && Float64Array.from(chosen, (row) => column[row])),
+      placeOf: (row) => table.placeOf(chosen[row]),
+    };
+    this.sample = { table: part, groups: groupByPattern(part), count: length };
+    this.points = chosen.map((row) => Float64Array.from(names, (_, j) => cell(row, j)));
   }
 
   /** The clusters' shares and centres, each with the pooled variances within clusters. */

@@ -28,9 +28,14 @@ export function observedStatistics(network: Network, { columns }: PlainRows, row
 
 /** Adds one row's expected statistics. Variables that are no ancestors of its evidence say nothing, and are left out. */
 export function addExpected(statistics: readonly Statistics[], inference: Inference): void {
-  const { structure, tables, values } = inference;
+  const { structure, tables } = inference;
+  tables.foresee([
+    ...structure.factors.map(({ scope }) => scope),
+    ...structure.smallBlocks.map(({ switches }) => switches),
+  ]);
   const { nodes, sizes } = structure.network;
-  const scratch = values.slice();
+  const { scratch } = tables;
+
   for (const { variable, scope } of structure.factors) {
     const family = [...nodes[variable].given, variable];
     const configurations = tables.configurations(scope);
@@ -42,14 +47,15 @@ export function addExpected(statistics: readonly Statistics[], inference: Infere
   for (const block of structure.smallBlocks) addBlock(statistics, inference, block);
 }
 
-function addBlock(statistics: readonly Statistics[], { structure, tables, values }: Inference, block: Block): void {
+function addBlock(statistics: readonly Statistics[], { structure, tables }: Inference, block: Block): void {
   const { nodes, sizes } = structure.network;
+  const { scratch } = tables;
   const hidden = block.members.filter(structure.isHidden);
   const configurations = tables.configurations(block.switches);
-  const components = hidden.length > 0 ? block.components(hidden, configurations, values) : undefined;
+  const components = hidden.length > 0 ? block.components(hidden, configurations, scratch) : undefined;
   const families = block.members.map((member) => [...nodes[member].parents, member]);
   const places = families.map((family) => family.map((variable) => hidden.indexOf(variable)));
-  const scratch = values.slice();
+
   configurations.weights.forEach((weight, c) => {
     configurations.assign(c, scratch);
     if (components)

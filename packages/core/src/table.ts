@@ -112,10 +112,15 @@ export function readValue(name: string, values: readonly string[], value: Label,
   return index;
 }
 
+function hasInfinity(numbers: Float64Array): boolean {
+  for (let i = 0; i < numbers.length; i++) if (Math.abs(numbers[i]) === Infinity) return true;
+  return false;
+}
+
 /** A continuous variable's column, with NaN where it is unobserved. A `Float64Array` is returned as it is. */
 export function numberColumn(table: EvidenceTable, name: string, column: Column): Float64Array {
   const cells = isCoded(column) ? Array.from(column.codes, (code) => column.labels[code]) : column;
-  if (cells instanceof Float64Array && !cells.includes(Infinity) && !cells.includes(-Infinity)) return cells;
+  if (cells instanceof Float64Array && !hasInfinity(cells)) return cells;
   const numbers = new Float64Array(cells.length);
   for (let row = 0; row < numbers.length; row++) {
     const cell = cells[row];

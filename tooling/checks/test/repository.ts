@@ -27,3 +27,16 @@ export function blocksOf(page) {
     code,
   }));
 }
+
+export const manifestOf = (folder) => JSON.parse(read(`${folder}/package.json`));
+
+/** The packages that users can install, by name. */
+export const published = new Map(
+  [...foldersIn("packages"), "apps/cli"].map((folder) => [manifestOf(folder).name, { folder, ...manifestOf(folder) }]),
+);
+
+/** A package and all of ours that it needs. */
+export function closureOf(name) {
+  const own = Object.keys(published.get(name).dependencies ?? {}).filter((other) => published.has(other));
+  return [...new Set([name, ...own.flatMap(closureOf)])].sort();
+}

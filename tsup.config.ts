@@ -10,5 +10,6 @@ export default defineConfig({
     options.chunkNames = "liftpgm-parts/[name]-[hash]";
   },
   noExternal: [/./],
+  clean: true,
   silent: true,
 });

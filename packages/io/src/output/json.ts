@@ -1,82 +1,106 @@
 import { type Answer, isDiscrete } from "@liftpgm/core";
 import type { Answers, QueryResult, RowsResult } from "../jobs/query";
+import { TextBuilder } from "./builder";
 import { type OutputOptions, summariser } from "./summary";
 import type { Table } from "./table";
 
-const json = JSON.stringify;
+const NEEDS_ESCAPE = /[^ !#-[\]-\uD7FF]/;
 
-/** `,"key":value`, or nothing for a value that is undefined. */
-const optional = (key: string, value: unknown): string => (value === undefined ? "" : `,"${key}":${json(value)}`);
+/** Writes by hand: for speed, and because an object would put the values that look like integers first. */
+class JsonWriter extends TextBuilder {
+  private readonly summarise?: ReturnType<typeof summariser>;
 
-const number = (value: number): string => (Number.isFinite(value) ? `${value}` : "null");
+  constructor(options: OutputOptions = {}) {
+    super();
+    if (options.level !== undefined) this.summarise = summariser(options);
+  }
 
-type AnswerJson = (answer: Answer) => string;
+  value(value: unknown): this {
+    if (typeof value === "number" && Number.isFinite(value)) return this.number(value);
+    if (typeof value === "string" && !NEEDS_ESCAPE.test(value)) return this.text('"').text(value).text('"');
+    return this.text(JSON.stringify(value ?? null));
+  }
 
-function answerWriter(options: OutputOptions): AnswerJson {
-  const summarise = options.level === undefined ? undefined : summariser(options);
-  return (answer) => {
-    // Written by hand, because an object would put values that look like integers first.
-    let text = isDiscrete(answer)
-      ? `"probabilities":{${answer.values.map((value) => `${json(value)}:${number(answer.probabilities[value])}`)}}`
-      : `"mean":${number(answer.mean)},"variance":${number(answer.variance)}`;
-    if (summarise && !isDiscrete(answer)) {
-      const [, , lower, upper] = summarise(answer);
-      text += optional("lower", lower) + optional("upper", upper);
+  /** `,"key":value`, or nothing for a value that is undefined. */
+  optional(key: string, value: unknown): this {
+    return value === undefined ? this : this.text(`,"${key}":`).value(value);
+  }
+
+  answer(answer: Answer): void {
+    this.text('{"variable":').value(answer.variable);
+    if (isDiscrete(answer)) {
+      answer.values.forEach((value, i) => {
+        this.text(i === 0 ? ',"probabilities":{' : ",");
+        this.value(value).text(":").value(answer.probabilities[value]);
+      });
+      this.text("}");
+    } else {
+      this.text(',"mean":').value(answer.mean).text(',"variance":').value(answer.variance);
+      const summary = this.summarise?.(answer);
+      if (summary) this.optional("lower", summary[2]).optional("upper", summary[3]);
     }
-    text += optional("members", answer.members) + optional("withoutEvidence", answer.withoutEvidence);
-    return `{"variable":${json(answer.variable)},${text}}`;
-  };
+    this.optional("members", answer.members).optional("withoutEvidence", answer.withoutEvidence).text("}");
+  }
+
+  /** What follows the list of answers, up to the closing brace. */
+  closeAnswers({ covariance, joint, logLikelihood, components, discardedMass, varianceCut }: Answers): this {
+    this.text("]").optional("covariance", covariance).optional("joint", joint);
+    this.text(',"logLikelihood":').value(logLikelihood);
+    this.optional("components", components).optional("discardedMass", discardedMass);
+    return this.optional("varianceCut", varianceCut).text("}");
+  }
 }
 
-function summaryJson({ covariance, joint, logLikelihood, components, discardedMass, varianceCut }: Answers): string {
-  const dependence = optional("covariance", covariance) + optional("joint", joint);
-  const pruning = optional("components", components) + optional("discardedMass", discardedMass);
-  return `${dependence},"logLikelihood":${number(logLikelihood)}${pruning}${optional("varianceCut", varianceCut)}`;
-}
-
-function* answersJson(result: Answers, answerJson: AnswerJson): Generator<string> {
-  yield '{"answers":[';
+function* answersJson(result: Answers, out: JsonWriter): Generator<string> {
+  out.text('{"answers":[');
   let separator = "\n";
   for (const answer of result.answers) {
-    yield separator + answerJson(answer);
+    out.text(separator).answer(answer);
     separator = ",\n";
+    if (out.isFull) yield out.take();
   }
-  yield `\n]${summaryJson(result)}}\n`;
+  yield out.text("\n").closeAnswers(result).text("\n").take();
 }
 
-function* rowsJson({ tables }: RowsResult, answerJson: AnswerJson): Generator<string> {
-  yield '{"rows":[';
+function* rowsJson({ tables }: RowsResult, out: JsonWriter): Generator<string> {
+  out.text('{"rows":[');
   let separator = "\n";
   for (const { table, rows } of tables) {
-    const file = optional("file", tables.length > 1 ? table.source : undefined);
     let index = 0;
     for (const row of rows) {
-      const answers = row.answers.map(answerJson).join(",");
-      yield `${separator}{"line":${table.lines[index++]}${file},"answers":[${answers}]${summaryJson(row)}}`;
+      out.text(separator).text('{"line":').number(table.lines[index++]);
+      out.optional("file", tables.length > 1 ? table.source : undefined).text(',"answers":[');
+      for (let i = 0; i < row.answers.length; i++) out.text(i > 0 ? "," : "").answer(row.answers[i]);
+      out.closeAnswers(row);
       separator = ",\n";
+      if (out.isFull) yield out.take();
     }
   }
-  yield "\n]}\n";
+  yield out.text("\n]}\n").take();
 }
 
 /** One JSON value, with an answer or a row to a line. It has intervals only if `level` is given. */
 export function resultJson(result: QueryResult, options: OutputOptions = {}): Iterable<string> {
-  if (result.type === "answers") return answersJson(result, answerWriter(options));
-  if (result.type === "rows") return rowsJson(result, answerWriter(options));
+  if (result.type === "answers") return answersJson(result, new JsonWriter(options));
+  if (result.type === "rows") return rowsJson(result, new JsonWriter(options));
   return [dataJson({ explanation: result.explanation, logProbability: result.logProbability })];
 }
 
-/** A list of records, one to a line. */
+/** A list of records under `key`, one to a line. */
 export function* tableJson({ header, rows }: Table, key: string): Generator<string> {
-  const keys = header.map((name) => `${json(name)}:`);
-  let separator = `{${json(key)}:[\n`;
+  const out = new JsonWriter().text("{").value(key).text(":[");
+  const keys = header.map((name, i) => `${i > 0 ? "," : ""}${JSON.stringify(name)}:`);
+  let opening = "\n{";
   for (const row of rows) {
-    yield `${separator}{${row.map((cell, i) => keys[i] + json(cell ?? null))}}`;
-    separator = ",\n";
+    out.text(opening);
+    for (let i = 0; i < keys.length; i++) out.text(keys[i]).value(row[i]);
+    out.text("}");
+    opening = ",\n{";
+    if (out.isFull) yield out.take();
   }
-  yield "\n]}\n";
+  yield out.text("\n]}\n").take();
 }
 
 export function dataJson(data: unknown): string {
-  return `${json(data, null, 2)}\n`;
+  return `${JSON.stringify(data, null, 2)}\n`;
 }

@@ -1,3 +1,4 @@
+import { POWERS_OF_TEN } from "../powers";
 import { quote } from "../text";
 import type { CellReader, TableContext } from "./cells";
 
@@ -13,9 +14,6 @@ const SPELLINGS: Readonly<Record<DecimalMark, RegExp>> = {
 };
 
 const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];
-
-/** These powers of ten are exact, so a whole number below 2^53 over one of them is rounded correctly. */
-const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /** Undoes full-width digits, the typographic minus, and the accountant's `(12)` and `12-`. */
 function plainSigns(cell: string): string {
@@ -70,14 +68,15 @@ export class NumberReader implements CellReader {
       else return Number.NaN;
     }
     const decimals = markAt < 0 ? 0 : end - markAt - 1;
-    if (first === end || markAt === end - 1 || end - first > POWERS.length) return Number.NaN;
+    if (first === end || markAt === end - 1 || end - first > POWERS_OF_TEN.length) return Number.NaN;
     const mark = markAt >= 0 && text.charCodeAt(markAt) === COMMA ? "," : ".";
     if (markAt >= 0 && mark !== this.mark) {
       if (decimals !== 3 || digits < 1000 || markAt - first > 3 || text.charCodeAt(first) === ZERO) return Number.NaN;
       this.waiting[mark].push(row);
     }
     if (digits > Number.MAX_SAFE_INTEGER) return Number(text.slice(start, end));
-    return (first > start ? -digits : digits) / POWERS[decimals];
+    // Both are exact, so the quotient is rounded correctly.
+    return (first > start ? -digits : digits) / POWERS_OF_TEN[decimals];
   }
 
   private parse(cell: string, row: number): number {

@@ -31,7 +31,6 @@ interface Expectation {
 
 function describeExpected(expected: readonly Expectation[]): string {
   const options = new Set(expected.flatMap(({ text, description }) => (text ? `"${text}"` : (description ?? []))));
-  options.delete("space");
   return options.size === 0 ? "unexpected text" : `expected ${[...options].join(" or ")}`;
 }
 

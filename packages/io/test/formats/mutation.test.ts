@@ -1,5 +1,5 @@
-import { checkModel, LiftpgmError } from "@liftpgm/core";
-import { parfactorModelSchema } from "@liftpgm/switched-ljt";
+import { LiftpgmError } from "@liftpgm/core";
+import { parfactorModel } from "@liftpgm/switched-ljt";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readFormat } from "../../src/formats";
@@ -19,7 +19,7 @@ function mutants(text) {
 }
 
 test.each(Object.entries(SAMPLES))(
-  "a mutated %s file gives a valid model or an error with its place",
+  "a mutated %s file gives a model that compiles or an error with its place",
   (format, text) => {
     let models = 0;
     fc.assert(
@@ -32,7 +32,7 @@ test.each(Object.entries(SAMPLES))(
           expect(error.message).toMatch(/^m, line \d+, column \d+: /);
           return;
         }
-        checkModel(parfactorModelSchema, imported.model);
+        parfactorModel(imported.model);
         models++;
       }),
       { numRuns: 1500 },

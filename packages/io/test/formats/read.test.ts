@@ -221,6 +221,15 @@ describe.each(Object.entries(SAMPLES))("any %s file", (format, text) => {
   });
 });
 
+test.each([
+  ["bif", "wet"],
+  ["mln", "crisis"],
+  ["blog", "Deadline"],
+])("a name in %s may be in any script, and its accents are composed", (format, name) => {
+  const { variables } = modelOf(format, SAMPLES[format].replaceAll(name, "Cafe\u0301_雨"));
+  expect(Object.keys(variables)).toContain("Caf\u00e9_雨");
+});
+
 test("a file past the limit on its length is refused unread", () => {
   expect(() => readFormat("mln", "?".repeat(5_000_001), "m.mln")).toThrow(/^m.mln: .*limit of 5,000,000 characters/);
 });

@@ -1,14 +1,14 @@
 // The Bayesian network interchange format. The result's type is in ../bif.ts.
 
 {{
-  const NAME = /(?:[^\s,;|(){}"/]+|\/(?![/*]))+/y;
+  const NAME = /(?:[^\s,;|(){}"/]+|\/(?![/*])){1,100}/y;
 }}
 
 File
   = _ blocks:(@(Network / Variable / Probability) _)* { return blocks.filter(Boolean); }
 
 Network
-  = "network"i WordEnd (Quoted / Comment / [^{])* "{" _ Properties "}" { return null; }
+  = "network"i WordEnd _ (Name _)* "{" _ Properties "}" { return null; }
 
 Variable
   = "variable"i WordEnd _ name:Name _ "{" _ Properties
@@ -28,7 +28,7 @@ RowKey
   / "default"i { return "default"; }
 
 Properties
-  = ("property"i (Quoted / [^;])* ";" _)*
+  = ("property"i (Quoted / &{ return take(/[^;"]+|"/y); } .)* ";" _)*
 
 Names
   = (@Name _ ("," _)?)+

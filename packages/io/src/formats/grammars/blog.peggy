@@ -1,7 +1,7 @@
 // The parfactor dialect of BLOG, as GC-FOVE and LJT read it. The result's type is in ../blog.ts.
 
 {{
-  const NAME = /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy;
+  const NAME = /[\p{L}_][\p{L}\p{M}\p{N}_]{0,999}/uy;
 }}
 
 File

@@ -2,7 +2,9 @@
 
 {{
   const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?(?![\d.+-])/iy;
-  const SPACE = /\s+/y;
+  const SPACE = /\s+|\/\/[^\n]*|\/\*.*?\*\//sy;
+  // A blank, "#", "/" or anything beyond ASCII.
+  const mayBeSpace = (code) => code <= 35 || code === 47 || code > 126;
 }}
 
 {
@@ -12,6 +14,15 @@
     pattern.lastIndex = peg$currPos;
     if (!pattern.test(input)) return false;
     peg$currPos = pattern.lastIndex - 1;
+    return true;
+  }
+
+  // Moves past any matches of `pattern`, which are spaces or comments.
+  function skip(pattern) {
+    while (mayBeSpace(input.charCodeAt(peg$currPos)) && take(pattern)) peg$currPos++;
+    if (input[peg$currPos] === "/" && input[peg$currPos + 1] === "*") {
+      error("this comment is never closed", { start: { offset: peg$currPos } });
+    }
     return true;
   }
 }
@@ -28,13 +39,5 @@ Quoted
 WordEnd
   = !&{ return take(/[\p{L}\p{M}\p{N}_]/uy); }
 
-Comment
-  = "//" [^\n]*
-  / "/*" &{ return take(/.*?\*\//sy); } .
-  / "/*" { error("this comment is never closed"); }
-
-Space
-  = (&{ return take(SPACE); } .)?
-
-_ "space"
-  = Space (&"/" Comment Space)*
+_
+  = &{ return skip(SPACE); }

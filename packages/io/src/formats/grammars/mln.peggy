@@ -2,8 +2,8 @@
 
 {{
   const MAX_NESTING = 100;
-  const NAME = /[\p{L}\p{N}_][\p{L}\p{M}\p{N}_'-]*/uy;
-  const BLANKS = /[^\S\n]+/y;
+  const NAME = /[\p{L}\p{N}_][\p{L}\p{M}\p{N}_'-]{0,999}/uy;
+  const GAP = /[^\S\n]+|\/\/[^\n]*|\/\*.*?\*\//sy;
   const joined = (type, parts) => (parts.length === 1 ? parts[0] : { type, parts });
 }}
 
@@ -72,8 +72,5 @@ Name "a name"
   = ![0-9"] @Argument
 
 // Space within a line.
-Gap "space"
-  = Blanks (&"/" Comment Blanks)*
-
-Blanks
-  = (&{ return take(BLANKS); } .)?
+Gap
+  = &{ return skip(GAP); }

@@ -1,5 +1,9 @@
 // The format of the UAI inference competitions: a word, then numbers whose meaning ../uai.ts works out.
 
+{{
+  const GAP = /\s+|#[^\n]*/y;
+}}
+
 {
   const offsets = [];
 }
@@ -11,5 +15,5 @@ File
 Located
   = number:Number { offsets.push(offset()); return number; }
 
-Gap "space"
-  = Space ("#" [^\n]* Space)*
+Gap
+  = &{ return skip(GAP); }

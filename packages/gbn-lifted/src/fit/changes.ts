@@ -22,16 +22,11 @@ export class Change {
   ) {
     const { matrix, system } = sample.conditioning;
     const { slot, role } = parameter;
-    let entries: Float64Array;
-    if (role === "variance") {
-      const half = 0.5 / Math.max(values[slot], LEAST_VARIANCE);
-      const factors = Float64Array.from(system.loadings.variances, (own) => (own === slot ? half : 0));
-      entries = new Float64Array(matrix.entries.length);
-      for (let i = 0; i < entries.length; i++) entries[i] = factors[matrix.columns[i]] * matrix.entries[i];
-    } else {
-      entries = system.loadings.at(values.with(slot, values[slot] + 1), LEAST_VARIANCE).entries;
-      addScaled(entries, -1, matrix.entries);
-    }
+    const entries =
+      role === "variance"
+        ? scaledColumns(matrix, system.loadings.variances, slot, 0.5 / Math.max(values[slot], LEAST_VARIANCE))
+        : system.loadings.at(values.with(slot, values[slot] + 1), LEAST_VARIANCE).entries;
+    if (role !== "variance") addScaled(entries, -1, matrix.entries);
     if (!isZero(entries)) this.loadings = { ...matrix, entries };
   }
 
@@ -50,14 +45,12 @@ export class Change {
     if (!loadings && parameter.role !== "variance") return undefined;
     this.covariance ??= new Float64Array(system.height);
     const [result, { rows }] = [this.covariance, system.equations];
-    for (let row = 0; row < rows.length; row++)
-      result[row] = system.variances[row] === parameter.slot ? weighted[row] : 0;
-    if (!loadings) return result;
-    const { matrix, noise } = conditioning;
-    const moved = new Float64Array(noise.length);
-    for (let row = 0; row < rows.length; row++) addRow(loadings, rows[row], weighted[row], moved);
-    for (let row = 0; row < rows.length; row++)
-      result[row] += rowTimes(loadings, rows[row], noise) + rowTimes(matrix, rows[row], moved);
+    keepOwnRows(result, weighted, system.variances, parameter.slot);
+    if (loadings) {
+      const moved = new Float64Array(conditioning.noise.length);
+      addProducts(loadings, rows, conditioning.noise, result, weighted, moved);
+      addProducts(conditioning.matrix, rows, moved, result);
+    }
     return result;
   }
 
@@ -70,6 +63,38 @@ export class Change {
     system.equations.propagate(values.with(slot, values[slot] + 1), buffers.data, this.residuals);
     addScaled(this.residuals, -1, buffers.residuals);
     return isZero(this.residuals) ? undefined : this.residuals;
+  }
+}
+
+/** The entries times `factor` in the columns whose variance has this slot, and 0 in the others. */
+function scaledColumns(
+  { columns, entries }: LoadingMatrix,
+  variances: Int32Array,
+  slot: number,
+  factor: number,
+): Float64Array {
+  if (!variances.includes(slot)) return new Float64Array(0);
+  const scaled = new Float64Array(entries.length);
+  for (let i = 0; i < entries.length; i++) if (variances[columns[i]] === slot) scaled[i] = factor * entries[i];
+  return scaled;
+}
+
+function keepOwnRows(out: Float64Array, vector: Float64Array, variances: Int32Array, slot: number): void {
+  for (let row = 0; row < out.length; row++) out[row] = variances[row] === slot ? vector[row] : 0;
+}
+
+/** With M the rows of `nodes`: `byRow` += M · `right`, and in the same pass `byColumn` += Mᵀ · `left`. */
+function addProducts(
+  matrix: LoadingMatrix,
+  nodes: Int32Array,
+  right: Float64Array,
+  byRow: Float64Array,
+  left?: Float64Array,
+  byColumn?: Float64Array,
+): void {
+  for (let row = 0; row < nodes.length; row++) {
+    byRow[row] += rowTimes(matrix, nodes[row], right);
+    if (left && byColumn) addRow(matrix, nodes[row], left[row], byColumn);
   }
 }
 

@@ -2,6 +2,7 @@ import {
   EvidenceError,
   type FitOptions,
   type FitResult,
+  fitWarnings,
   freeParameters,
   informationCriteria,
   type Population,
@@ -14,9 +15,10 @@ import { checkCost } from "../limits";
 import { compile } from "../model/compile";
 import type { GaussianNetworkModel } from "../model/schema";
 import { isAddedConstant, removeConstant, withEachConstant } from "./constants";
+import { freeLoadings } from "./coordinates";
 import { Profile } from "./profile";
 import { search } from "./search";
-import { uncertaintiesOf, warningsOf } from "./uncertainty";
+import { uncertaintiesOf } from "./uncertainty";
 
 /** Estimates the model's free numbers by maximum likelihood, or by restricted maximum likelihood. */
 export async function fitNetwork(
@@ -39,7 +41,7 @@ export async function fitNetwork(
     "too many constants are free; give a fixed variable a variance instead",
   );
 
-  const found = await search(profile, options);
+  const found = await search(profile, freeLoadings(structure.lifting, profile.searched), options);
   const { value, values, regression } = found.point;
   const { standardErrors, unidentified, rank } = uncertaintiesOf(profile, found);
   const observations = profile.samples.reduce(
@@ -77,7 +79,7 @@ export async function fitNetwork(
     iterations: found.iterations,
     estimates,
     ...informationCriteria(value, rank, observations),
-    warnings: warningsOf(
+    warnings: fitWarnings(
       found.unsettled.map((k) => profile.searched[k]),
       unidentified.filter(([first]) => !unused.has(first)),
     ),

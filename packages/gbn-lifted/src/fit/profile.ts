@@ -3,6 +3,7 @@ import { Projections } from "../lifting/projection";
 import type { Structure } from "../lifting/structure";
 import type { Parameter, Parameters } from "../model/parameters";
 import { misfit, normaliser } from "../system/likelihood";
+import { type Design, designOf, shiftingWeights } from "./design";
 import { Regression } from "./regression";
 import { StratumSample } from "./sample";
 import { Score } from "./score";
@@ -24,6 +25,8 @@ export class Profile {
   readonly searched: readonly Parameter[];
   private readonly parameters: Parameters;
   private readonly start: Float64Array;
+  private readonly shifting: ReadonlySet<number>;
+  private designs?: ReadonlyMap<StratumSample, Design>;
 
   /** Reads the data for the last time: on lifted evidence, evaluations work on their summaries. */
   constructor(
@@ -36,6 +39,19 @@ export class Profile {
     this.linear = this.parameters.free.filter(({ role }) => role === "linear");
     this.searched = this.parameters.free.filter(({ role }) => role !== "linear");
     this.start = this.parameters.values();
+    this.shifting = shiftingWeights(lifting);
+  }
+
+  /** The fewest independent terms that any free variance is the variance of. */
+  get fewestLevels(): number {
+    const levels = new Float64Array(this.start.length);
+    for (const { system, multiplicity } of this.samples) {
+      for (const slots of [system.variances, system.loadings.variances]) {
+        for (let i = 0; i < slots.length; i++) levels[slots[i]] += multiplicity;
+      }
+    }
+    const own = this.searched.flatMap(({ role, slot }) => (role === "variance" ? [Math.max(levels[slot], 1)] : []));
+    return own.length > 0 ? Math.min(...own) : 1;
   }
 
   /** Undefined where the data have no density, as when the variance of an observed variable is 0. */
@@ -44,7 +60,11 @@ export class Profile {
     const values = this.start.slice();
     for (const [k, { slot }] of searched.entries()) values[slot] = point[k];
     if (!samples.every((sample) => this.factors(sample, values))) return undefined;
-    const regression = new Regression(samples, this.linear, this.parameters, values);
+    const blank = values.map((value, slot) => (this.parameters.all[slot].role === "linear" ? 0 : value));
+    if (!this.designs || searched.some(({ slot }) => this.shifting.has(slot))) {
+      this.designs = new Map(samples.map((sample) => [sample, designOf(sample, this.linear, blank)]));
+    }
+    const regression = new Regression(this.designs, this.linear, blank, values);
     regression.improve(values);
     // The next step starts from here, so that rounding in a long one is made up for. Repeated columns never move.
     for (const { slot } of this.linear) if (Number.isFinite(values[slot])) this.start[slot] = values[slot];
@@ -54,7 +74,7 @@ export class Profile {
     }
     let score: Score | undefined;
     const scoreHere = (): Score => {
-      score ??= new Score(samples, searched, regression, values, isRestricted);
+      score ??= new Score(searched, this.shifting, regression, values, isRestricted);
       return score;
     };
     return Number.isFinite(value) ? { value, values, regression, score: scoreHere } : undefined;

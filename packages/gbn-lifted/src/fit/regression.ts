@@ -6,7 +6,9 @@ import {
   solveCholesky,
   solveUpper,
 } from "@liftpgm/linalg-kronecker";
-import type { Parameter, Parameters } from "../model/parameters";
+import type { Parameter } from "../model/parameters";
+import { dot } from "../system/vectors";
+import { columnTimes, type Design, writeColumn } from "./design";
 import type { StratumSample } from "./sample";
 
 /** A column of X with less than this share of its squared length outside the span of the others is a repeat of them. */
@@ -18,27 +20,42 @@ export class Regression {
   readonly information: Dense;
   /** The parameters that are estimated, as indices into `linear`. One that repeats others keeps its value. */
   readonly kept: readonly number[];
-  /** The model's values with every linear number at 0. */
-  private readonly blank: Float64Array;
   private readonly root: Dense;
+  /** XᵀV⁻¹r at the values that it was given. */
+  private readonly pull: Float64Array;
 
-  /** The samples must be factored at `values`. */
+  /**
+   * @param designs Of each sample, which must be factored at `values`.
+   * @param blank `values` with every linear number at 0.
+   */
   constructor(
-    private readonly samples: readonly StratumSample[],
+    readonly designs: ReadonlyMap<StratumSample, Design>,
     readonly linear: readonly Parameter[],
-    parameters: Parameters,
+    private readonly blank: Float64Array,
     values: Float64Array,
   ) {
-    this.blank = values.map((value, slot) => (parameters.all[slot].role === "linear" ? 0 : value));
     this.information = dense(linear.length, linear.length);
-    linear.forEach(({ slot }, j) => {
-      const users = samples.filter(({ uses }) => uses[slot]);
-      const column = this.crossProducts(users, this.blank.with(slot, -1), true);
-      this.information.data.set(column, j * linear.length);
-    });
+    this.pull = new Float64Array(linear.length);
+    for (const [sample, design] of designs) this.addSample(sample, design, values);
     const { root, pivots } = pivotedCholesky(this.information, ALIASED);
     this.kept = pivots;
     this.root = root.select(pivots);
+  }
+
+  private addSample(sample: StratumSample, design: Design, values: Float64Array): void {
+    const { conditioning, buffers, weighted } = sample;
+    const { information, pull } = this;
+    const vector = new Float64Array(design.length > 0 ? weighted.length : 0);
+    design.forEach((columns, set) => {
+      const weight = sample.read(set, false);
+      sample.system.equations.propagate(values, buffers.data, buffers.residuals);
+      for (const column of columns) {
+        conditioning.solve(writeColumn(column, vector), weighted);
+        pull[column.place] += weight * dot(buffers.residuals, weighted);
+        for (const other of columns)
+          information.data[information.index(column.place, other.place)] += weight * columnTimes(other, weighted);
+      }
+    });
   }
 
   get logDeterminant(): number {
@@ -47,8 +64,7 @@ export class Regression {
 
   /** Moves the linear numbers in `values` to their best. */
   improve(values: Float64Array): void {
-    const users = this.samples.filter(({ uses }) => this.linear.some(({ slot }) => uses[slot]));
-    const step = this.solve(this.crossProducts(users, values, false));
+    const step = this.solve(this.pull);
     for (const [j, { slot }] of this.linear.entries()) values[slot] += step[j];
   }
 
@@ -71,23 +87,5 @@ export class Regression {
       for (const [at, j] of this.kept.entries()) values[this.linear[j].slot] = column.data[at];
       yield values;
     }
-  }
-
-  /** XᵀV⁻¹r for the residuals r at `values`. */
-  private crossProducts(samples: readonly StratumSample[], values: Float64Array, inputsOnly: boolean): Float64Array {
-    const products = new Float64Array(this.linear.length);
-    for (const sample of samples) {
-      for (let set = 0; set < sample.sets.count; set++) {
-        const weight = sample.read(set, inputsOnly);
-        sample.weigh(values);
-        this.addLinear(products, weight, sample.pullBack(values));
-      }
-    }
-    return products;
-  }
-
-  /** Adds to a vector over `linear` its part of one over all slots. */
-  addLinear(target: Float64Array, weight: number, bySlot: Float64Array): void {
-    for (let j = 0; j < target.length; j++) target[j] += weight * bySlot[this.linear[j].slot];
   }
 }

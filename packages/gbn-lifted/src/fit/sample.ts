@@ -69,11 +69,4 @@ export class StratumSample {
     this.system.equations.propagate(values, data, residuals);
     return this.conditioning.solve(residuals, this.weighted);
   }
-
-  /** By slot, Xᵀ · `weighted` for the inputs that were weighed last. */
-  pullBack(values: Float64Array): Float64Array {
-    const sums = new Float64Array(values.length);
-    this.system.equations.pullBack(values, this.weighted, sums);
-    return sums;
-  }
 }

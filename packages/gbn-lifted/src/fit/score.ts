@@ -2,6 +2,7 @@ import { type Dense, dense } from "@liftpgm/linalg-kronecker";
 import type { Parameter } from "../model/parameters";
 import { dot } from "../system/vectors";
 import { Change } from "./changes";
+import { columnTimes } from "./design";
 import type { Regression } from "./regression";
 import type { StratumSample } from "./sample";
 import { inverseParts } from "./traces";
@@ -25,12 +26,7 @@ class ProjectedProducts {
     this.crossed = Array.from({ length: size }, () => new Float64Array(regression.linear.length));
   }
 
-  add(
-    sample: StratumSample,
-    values: Float64Array,
-    weight: number,
-    vectors: readonly (Float64Array | undefined)[],
-  ): void {
+  add(sample: StratumSample, set: number, weight: number, vectors: readonly (Float64Array | undefined)[]): void {
     const { products, regression } = this;
     vectors.forEach((vector, k) => {
       if (!vector) return;
@@ -39,7 +35,8 @@ class ProjectedProducts {
         const other = vectors[l];
         if (other) products.data[k * products.rows + l] += weight * dot(other, sample.weighted);
       }
-      if (regression.linear.length > 0) regression.addLinear(this.crossed[k], weight, sample.pullBack(values));
+      for (const column of regression.designs.get(sample)?.[set] ?? [])
+        this.crossed[k][column.place] += weight * columnTimes(column, sample.weighted);
     });
   }
 
@@ -67,10 +64,13 @@ export class Score {
   private readonly ofCovariance: ProjectedProducts;
   private readonly ofResiduals: ProjectedProducts;
 
-  /** The samples must be factored at `values`. */
+  /**
+   * The regression's samples must be factored at `values`.
+   * @param shifting The slots of the weights that residuals can depend on.
+   */
   constructor(
-    samples: readonly StratumSample[],
     private readonly parameters: readonly Parameter[],
+    private readonly shifting: ReadonlySet<number>,
     private readonly regression: Regression,
     private readonly values: Float64Array,
     isRestricted: boolean,
@@ -79,7 +79,7 @@ export class Score {
     [this.gradient, this.expected, this.seen] = [0, 1, 2].map(() => new Float64Array(size));
     [this.ofCovariance, this.ofResiduals] = [0, 1].map(() => new ProjectedProducts(regression, size));
     const directions = isRestricted ? [...regression.directions()] : [];
-    for (const sample of samples) this.addStratum(sample, directions);
+    for (const sample of regression.designs.keys()) this.addStratum(sample, directions);
     this.information = this.ofResiduals.result();
     const { data } = this.information;
     for (const [i, product] of this.ofCovariance.result().data.entries()) data[i] += product / 2;
@@ -108,6 +108,14 @@ export class Score {
     );
   }
 
+  /** Whether every variance that isn't 0 has about as much to explain as it expects. */
+  get hasRightScale(): boolean {
+    return this.parameters.every(({ role, slot }, k) => {
+      const [seen, expected] = [this.seen[k], this.expected[k]];
+      return role !== "variance" || (seen <= 2 * expected && (2 * seen >= expected || this.values[slot] === 0));
+    });
+  }
+
   /** By parameter, how the best linear parameters are expected to move with it. */
   get drifts(): Float64Array[] {
     return this.ofResiduals.crossed.map((vector) => this.regression.solve(vector));
@@ -131,7 +139,7 @@ export class Score {
       sample.weigh(at);
       const [covariances, residuals] = [
         changes.map((change) => change?.ofCovariance()),
-        changes.map((change) => change?.ofResiduals(at)),
+        changes.map((change, k) => (this.shifting.has(this.parameters[k].slot) ? change?.ofResiduals(at) : undefined)),
       ];
       for (const [k, vector] of covariances.entries())
         if (vector) squares[k] += sign * weight * dot(vector, sample.weighted);
@@ -142,8 +150,8 @@ export class Score {
     for (let set = 0; set < sample.sets.count; set++) {
       const weight = sample.read(set, false);
       const [covariances, residuals] = differentiate(values, weight, this.seen, 1);
-      this.ofCovariance.add(sample, values, weight, covariances);
-      this.ofResiduals.add(sample, values, weight, residuals);
+      this.ofCovariance.add(sample, set, weight, covariances);
+      this.ofResiduals.add(sample, set, weight, residuals);
       // The restricted likelihood's −½ log det XᵀV⁻¹X changes as the misfit of one more set of data per column would.
       for (const direction of hasLinear ? directions : [])
         differentiate(direction, sample.read(set, true), this.expected, -1);

@@ -1,62 +1,159 @@
-import { EvidenceError, type FitOptions, fitCheckpoint } from "@liftpgm/core";
+import { EvidenceError, type FitOptions, type FitProgress, fitCheckpoint } from "@liftpgm/core";
 import { type Dense, type Evaluation, type Maximum, maximise } from "@liftpgm/linalg-kronecker";
 import { HIDDEN, OBSERVED } from "../lifting/graph";
+import { Coordinates, type Loading } from "./coordinates";
 import type { Profile, ProfilePoint } from "./profile";
+import type { Score } from "./score";
 
 export interface Found extends Pick<Maximum, "converged" | "iterations" | "unsettled" | "atBound"> {
   readonly point: ProfilePoint;
+  /** From the maximum, or from less than a hundredth of a standard error away. */
+  readonly score: Score;
   /** On the searched parameters. */
   readonly information: Dense;
 }
 
+interface Stage {
+  readonly coordinates?: Coordinates;
+  /** Moves only the variances, and only until they are of the right order. */
+  readonly isWarmUp?: boolean;
+  /** Takes the curvature from differences of the gradient. */
+  readonly measures?: boolean;
+}
+
+const AS_WRITTEN = new Coordinates([]);
+const WARMED_UP = Symbol("warmed up");
+
 /** Newton's method on the average information, from the model's starting values. */
-export async function search(profile: Profile, options: FitOptions): Promise<Found> {
-  const checkpoint = fitCheckpoint(options);
-  const { searched } = profile;
-  let latest: ProfilePoint | undefined;
-  let iterations = 0;
-  const climb = (start: ArrayLike<number>, suppliesInformation: boolean): Promise<Maximum> =>
-    maximise({
-      start,
-      lower: searched.map(({ role }) => (role === "variance" ? 0 : -Infinity)),
-      maxIterations: options.maxIterations === undefined ? undefined : options.maxIterations - iterations,
-      evaluate(x: Float64Array): number | Evaluation {
-        const point = profile.at(x);
-        latest = point;
-        if (!point) return -Infinity;
-        const derivatives: Evaluation["derivatives"] = () => ({
-          gradient: point.score().gradient,
-          information: suppliesInformation ? point.score().stepInformation : undefined,
-        });
-        return { value: point.value, derivatives };
-      },
-      onIteration: ({ value }) => checkpoint({ iteration: ++iterations, logLikelihood: value }),
-    });
-  // From a variance of 0 the data may have no density, and the weights on it have no slope.
-  let maximum = await climb(
-    searched.map(({ role, start }) => (role === "variance" && start === 0 ? 1 : start)),
-    true,
-  );
-  const isMeasured = latest !== undefined && needsMeasuring(profile);
-  if (isMeasured) maximum = await climb(maximum.x, false);
-  if (!latest)
-    throw new EvidenceError(
-      "the likelihood can't be computed at the starting values; start the variances nearer to that of the data",
-    );
-  return {
-    ...maximum,
-    iterations,
-    point: latest,
-    information: isMeasured ? maximum.information : latest.score().information,
-  };
+export async function search(profile: Profile, loadings: readonly Loading[], options: FitOptions): Promise<Found> {
+  const climber = new Climber(profile, options);
+  const hasWeights = profile.searched.some(({ role }) => role !== "variance");
+  // Steps in a weight mean little while the variances are far off.
+  if (hasWeights) await climber.warmUp();
+  const coordinates = new Coordinates(loadings);
+  climber.leaveBounds(coordinates.deviations);
+  let maximum = await climber.climb({ coordinates });
+  const measures = hasWeights && mayShareHiddenCauses(profile);
+  // Only a variance can end at exactly 0, and only the parameters themselves can be named as unsettled.
+  const isUnfinished = loadings.length > 0 && (!maximum.converged || climber.isNearZero(coordinates.deviations));
+  if (measures || isUnfinished) maximum = await climber.climb({ measures });
+  const { point, score, iterations } = climber;
+  return { ...maximum, iterations, point, score, information: measures ? maximum.information : score.information };
 }
 
 /**
  * The average information takes residuals and their derivatives to be independent. They aren't where an observed
- * parent and its child can share a hidden cause, so there the curvature is measured by differences.
+ * parent and its child can share a hidden cause.
  */
-function needsMeasuring({ samples, searched }: Profile): boolean {
+function mayShareHiddenCauses({ samples }: Profile): boolean {
   const { states, parents } = samples[0].system.equations.graph;
-  const hasWeights = searched.some(({ role }) => role !== "variance");
-  return hasWeights && states.includes(HIDDEN) && parents.some((parent) => states[parent] === OBSERVED);
+  return states.includes(HIDDEN) && parents.some((parent) => states[parent] === OBSERVED);
+}
+
+/** Runs the maximiser in stages, each from where the last one ended. */
+class Climber {
+  iterations = 0;
+  private position: Float64Array;
+  private latest?: ProfilePoint;
+  private scored?: ProfilePoint;
+  private readonly checkpoint: (progress: FitProgress) => Promise<void>;
+
+  constructor(
+    private readonly profile: Profile,
+    private readonly options: FitOptions,
+  ) {
+    this.checkpoint = fitCheckpoint(options);
+    // At a variance of 0 the data may have no density, and the weights on it have no slope.
+    this.position = Float64Array.from(profile.searched, ({ role, start }) =>
+      role === "variance" && start === 0 ? 1 : start,
+    );
+    this.latest = profile.at(this.position);
+  }
+
+  get point(): ProfilePoint {
+    if (this.latest) return this.latest;
+    throw new EvidenceError(
+      "the likelihood can't be computed at the starting values; start the variances nearer to that of the data",
+    );
+  }
+
+  /** That of the last point whose derivatives were taken, if the search ended next to it. */
+  get score(): Score {
+    const { point, scored } = this;
+    const isNear =
+      scored &&
+      Math.abs(scored.value - point.value) < 1e-4 &&
+      scored.values.every((value, slot) => (value === 0) === (point.values[slot] === 0));
+    return (isNear ? scored : point).score();
+  }
+
+  async warmUp(): Promise<void> {
+    try {
+      if (!this.point.score().hasRightScale) await this.climb({ isWarmUp: true });
+    } catch (reason) {
+      if (reason !== WARMED_UP) throw reason;
+    }
+  }
+
+  /** Lifts these variances from 0, where a standard deviation has no slope, by a part of their standard errors. */
+  leaveBounds(places: ReadonlySet<number>): void {
+    const zeros = [...places].filter((k) => this.position[k] === 0);
+    if (zeros.length === 0) return;
+    const { information } = this.point.score();
+    this.moveTo(
+      this.position.map((value, k) => (zeros.includes(k) ? (information.get(k, k) || 1) ** -0.5 / 4 : value)),
+    );
+  }
+
+  isNearZero(places: ReadonlySet<number>): boolean {
+    return [...places].some((k) => this.position[k] ** 2 * this.score.information.get(k, k) < 1e-2);
+  }
+
+  climb({ coordinates = AS_WRITTEN, isWarmUp = false, measures = false }: Stage): Promise<Maximum> {
+    const { searched, fewestLevels } = this.profile;
+    const { maxIterations } = this.options;
+    const start = coordinates.fromParameters(this.position);
+    const boundOf = (k: number, free: number): number =>
+      isWarmUp && searched[k].role !== "variance" ? start[k] : free;
+    return maximise({
+      start,
+      lower: searched.map(({ role }, k) =>
+        boundOf(k, role === "variance" && !coordinates.deviations.has(k) ? 0 : -Infinity),
+      ),
+      upper: searched.map((_, k) => boundOf(k, Infinity)),
+      // The more levels a variance has, the nearer the average information is to the Hessian, and the last step to exact.
+      tolerance: Math.min(1e-4, 1e-10 * fewestLevels ** 2),
+      maxIterations: maxIterations === undefined ? undefined : maxIterations - this.iterations,
+      evaluate: (x) => this.evaluate(coordinates, x, measures),
+      onIteration: async ({ value, x }) => {
+        await this.checkpoint({ iteration: ++this.iterations, logLikelihood: value });
+        if (isWarmUp && this.moveTo(x)?.score().hasRightScale) throw WARMED_UP;
+      },
+    });
+  }
+
+  private evaluate(coordinates: Coordinates, x: Float64Array, measures: boolean): number | Evaluation {
+    const { parameters } = coordinates.toParameters(x);
+    const point = parameters.every(Number.isFinite) ? this.moveTo(parameters) : undefined;
+    if (!point) return -Infinity;
+    const derivatives: Evaluation["derivatives"] = () => {
+      this.scored = point;
+      const { gradient, information } = coordinates.derivatives(
+        x,
+        point.score().gradient,
+        point.score().stepInformation,
+      );
+      return measures ? { gradient } : { gradient, information };
+    };
+    return { value: point.value, derivatives };
+  }
+
+  /** Evaluates the likelihood, unless the position is the last one up to a change of coordinates. */
+  private moveTo(position: Float64Array): ProfilePoint | undefined {
+    if (position.some((value, k) => Math.abs(value - this.position[k]) > 1e-15 * Math.abs(value))) {
+      this.position = position;
+      this.latest = this.profile.at(position);
+    }
+    return this.latest;
+  }
 }

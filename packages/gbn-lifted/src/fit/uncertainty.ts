@@ -1,4 +1,3 @@
-import { listNames } from "@liftpgm/core";
 import { dense, product, uncertainty } from "@liftpgm/linalg-kronecker";
 import type { Parameter } from "../model/parameters";
 import { dot } from "../system/vectors";
@@ -19,7 +18,7 @@ export function uncertaintiesOf({ linear, searched }: Profile, found: Found): Un
   const { regression } = found.point;
   const ofSearched = uncertainty(found);
   const ofLinear = uncertainty(regression, ALIASED);
-  const { drifts } = found.point.score();
+  const { drifts } = found.score;
   const inherited = (j: number): number => {
     const drift = Float64Array.from(drifts, (own) => own[j]);
     return dot(drift, product(ofSearched.covariance, dense(drift.length, 1, drift)).data);
@@ -35,16 +34,4 @@ export function uncertaintiesOf({ linear, searched }: Profile, found: Found): Un
     ],
     rank: regression.kept.length + searched.length,
   };
-}
-
-export function warningsOf(unsettled: readonly Parameter[], unidentified: Uncertainties["unidentified"]): string[] {
-  const namesOf = (group: readonly Parameter[]): string => listNames(group.map(({ name }) => name));
-  const idle = unidentified.filter((group) => group.length === 1).flat();
-  return [
-    ...(unsettled.length > 0 ? [`The fit did not converge: ${namesOf(unsettled)} had not settled.`] : []),
-    ...unidentified
-      .filter((group) => group.length > 1)
-      .map((group) => `The data can't tell apart ${namesOf(group)}; write a plain number for one of them.`),
-    ...(idle.length > 0 ? [`The data say nothing about ${namesOf(idle)}.`] : []),
-  ];
 }

@@ -1,3 +1,4 @@
+import { pick } from "@liftpgm/core";
 import { addRow, type LoadingMatrix, rowTimes } from "./loadings";
 import { Orthogonalisation } from "./orthogonal";
 import { PrecisionFactor } from "./precision";
@@ -37,8 +38,7 @@ export class Conditioning {
   ) {
     const { loadings, equations, sparseRows, pattern } = system;
     this.matrix = loadings.at(values, leastVariance);
-    const variances = new Float64Array(system.height);
-    for (let row = 0; row < variances.length; row++) variances[row] = values[system.variances[row]];
+    const variances = pick(values, system.variances);
     this.variances = variances;
     this.factor =
       pattern && new PrecisionFactor(pattern, pattern.valuesAt(this.matrix, sparseRows, variances), spent?.factor);

@@ -16,7 +16,6 @@ export class Equations {
   readonly means: Float64Array;
   readonly deviations: Float64Array;
   private readonly carries: Float64Array;
-  private adjoints?: readonly [means: Float64Array, deviations: Float64Array];
 
   constructor(
     readonly graph: Graph,
@@ -53,37 +52,6 @@ export class Equations {
       means[node] = mean;
       deviations[node] = state === OBSERVED || state === IMPOSED ? data[datum++] - mean : deviation;
       if (state === OBSERVED) residuals[row++] = deviations[node] - deviation;
-    }
-  }
-
-  /**
-   * Adds to `sums`, at the slot of each linear parameter, how much `Σ multipliers[row] · residuals[row]` falls per unit
-   * of it: Xᵀ·multipliers for the design matrix X, which is never formed. Follows `propagate` on the same data.
-   */
-  pullBack(values: Float64Array, multipliers: Float64Array, sums: Float64Array): void {
-    const { count, states, constants, scales, edgeStarts, parents, weights, factors } = this.graph;
-    const { means, carries } = this;
-    this.adjoints ??= [new Float64Array(count), new Float64Array(count)];
-    const perMean = this.adjoints[0].fill(0);
-    const perDeviation = this.adjoints[1].fill(0);
-    for (let node = count - 1, row = this.rows.length; node >= 0; node--) {
-      const state = states[node];
-      if (state === INPUT) continue;
-      let ofMean = perMean[node];
-      let ofDeviation = perDeviation[node];
-      if (state === OBSERVED || state === IMPOSED) {
-        const multiplier = state === OBSERVED ? multipliers[--row] : 0;
-        ofMean += multiplier - ofDeviation;
-        ofDeviation = multiplier;
-      }
-      sums[constants[node]] += ofMean * scales[node];
-      for (let edge = edgeStarts[node]; edge < edgeStarts[node + 1]; edge++) {
-        const parent = parents[edge];
-        const weight = values[weights[edge]] * factors[edge];
-        if (states[parent] === INPUT) sums[weights[edge]] += ofMean * factors[edge] * means[parent];
-        perMean[parent] += weight * carries[weights[edge]] * ofMean;
-        perDeviation[parent] += weight * ofDeviation;
-      }
     }
   }
 

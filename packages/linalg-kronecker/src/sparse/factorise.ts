@@ -1,5 +1,6 @@
 import { factorPanel } from "../dense/cholesky";
 import { accumulate } from "../dense/multiply";
+import { subtractScattered } from "./scattered";
 import { panelIn, type Storage } from "./storage";
 
 /**
@@ -34,9 +35,7 @@ function eliminateColumn({ layout, factor: { data }, bases }: Storage, s: number
   for (let from = start, to = start; from < end; from = to) {
     to = layout.locate(from, end, bases);
     for (let p = from; p < end; p++) {
-      const base = bases[p - from];
-      const x = data[shift + p];
-      for (let q = from, last = Math.min(p + 1, to); q < last; q++) data[base + rows[q]] -= x * data[shift + q];
+      subtractScattered(data, bases[p - from], data, shift, rows, from, Math.min(p + 1, to), data[shift + p]);
     }
   }
   return positive;
@@ -55,9 +54,8 @@ function eliminatePanel(storage: Storage, s: number, diagonal: Float64Array, tol
   for (let from = start, to = start; from < end; from = to) {
     to = layout.locate(from, end, bases);
     for (let p = from; p < end; p++) {
-      const base = bases[p - from];
       const shift = (p - start) * below.rows - start;
-      for (let q = from, last = Math.min(p + 1, to); q < last; q++) data[base + rows[q]] -= update[shift + q];
+      subtractScattered(data, bases[p - from], update, shift, rows, from, Math.min(p + 1, to), 1);
     }
   }
   return dependent;

@@ -1,6 +1,7 @@
 import { mirrorLower } from "../dense/dense";
 import { accumulate } from "../dense/multiply";
 import { invertCholesky, solveUpper } from "../dense/triangular";
+import { gatherScattered, multiplyBothWays } from "./scattered";
 import { panelIn, type Storage } from "./storage";
 
 /**
@@ -30,13 +31,8 @@ function invertColumn({ layout, factor, inverse, bases }: Storage, s: number): v
     for (let p = from; p < end; p++) {
       const base = bases[p - from];
       const x = l[shift + p];
-      let sum = p < to ? z[base + rows[p]] * x : 0;
-      for (let q = from, last = Math.min(p, to); q < last; q++) {
-        const entry = z[base + rows[q]];
-        sum += entry * l[shift + q];
-        z[shift + q] += entry * x;
-      }
-      z[shift + p] += sum;
+      const diagonal = p < to ? z[base + rows[p]] * x : 0;
+      z[shift + p] += diagonal + multiplyBothWays(z, base, l, shift, rows, from, Math.min(p, to), x);
     }
   }
   const scale = l[top] === 0 ? 0 : 1 / l[top];
@@ -60,10 +56,8 @@ function invertPanel({ layout, factor, inverse, square, slab, bases }: Storage, 
   for (let from = start, to = start; from < end; from = to) {
     to = layout.locate(from, end, bases);
     for (let p = from; p < end; p++) {
-      const base = bases[p - from];
       const shift = (p - start) * later.rows - start;
-      for (let q = from, last = Math.min(p + 1, to); q < last; q++)
-        later.data[shift + q] = inverse.data[base + rows[q]];
+      gatherScattered(inverse.data, bases[p - from], later.data, shift, rows, from, Math.min(p + 1, to));
     }
   }
   mirrorLower(later);

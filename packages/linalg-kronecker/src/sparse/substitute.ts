@@ -1,5 +1,6 @@
 import type { Dense } from "../dense/dense";
 import { solveLower, solveUpper } from "../dense/triangular";
+import { dotScattered, subtractScattered } from "./scattered";
 import type { Storage } from "./storage";
 
 /** vector = L⁻¹·vector, in the order of elimination. A zero pivot gives 0. */
@@ -15,7 +16,7 @@ export function forward(storage: Storage): void {
     if (width === 1) {
       const value = data[at - 1] === 0 ? 0 : x[j] / data[at - 1];
       x[j] = value;
-      for (let p = belowStart[s]; p < end; p++) x[rows[p]] -= data[at++] * value;
+      subtractScattered(x, 0, data, at - belowStart[s], rows, belowStart[s], end, value);
       continue;
     }
     solveLower(squareOf(storage, s, width), storage.vector.view(j, width, 1));
@@ -39,8 +40,7 @@ export function backward(storage: Storage): void {
     let at = (offsets[s] | 0) + width * width;
     if (width === 1) {
       const pivot = data[at - 1];
-      let rest = x[j];
-      for (let p = belowStart[s]; p < end; p++) rest -= data[at++] * x[rows[p]];
+      const rest = x[j] - dotScattered(x, 0, data, at - belowStart[s], rows, belowStart[s], end);
       x[j] = pivot === 0 ? 0 : rest / pivot;
       continue;
     }

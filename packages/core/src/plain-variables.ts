@@ -114,14 +114,14 @@ export class PlainVariables {
     return { count, columns, placeOf };
   }
 
-  /** The rows of all tables, one after another, as data for a fit. Maps hold in every row. */
+  /** The rows of all tables, one after another, as for a fit. Maps hold in every row. */
   readData(evidence: Evidence, set?: AnyMap): PlainRows {
     const maps = partsOf(evidence).filter((part) => !isTable(part));
     const tables = partsOf(evidence)
       .filter(isTable)
       .map((table) => this.readRows(table, maps, set));
     const count = tables.reduce((sum, table) => sum + table.count, 0);
-    if (count === 0) throw new EvidenceError("a fit needs a table with a row for each observation");
+    if (count === 0) throw new EvidenceError("the evidence has no rows; give a table with a row for each observation");
     if (tables.length === 1) return tables[0];
     const columns = this.names.map((_, index) => {
       const stacked = new Float64Array(count).fill(Number.NaN);

@@ -3,6 +3,12 @@ import { cholesky, type Dense, dense, invertCholesky, invertLower, logDeterminan
 /** With a variance more than this many times its conditional one, a precision matrix has too few digits left. */
 const MOST_INFLATION = 1e5;
 
+/** About the rounding error of conditioning one component. */
+const NEGLIGIBLE = 1e-13;
+
+/** About 20 standard deviations. */
+const FAR_OUT = 200;
+
 /** What the route for scattered missing cells needs of one component. */
 export interface Precision {
   /** Σ⁻¹ */
@@ -25,7 +31,7 @@ export class Mixture {
   ) {}
 
   /**
-   * Components whose log weight trails the heaviest by more than this change no mean or variance beyond rounding:
+   * Components whose log weight trails the heaviest by more than this hardly move a variance:
    * together they weigh less than K·exp(−cut), and mass δ at distance d moves a variance by δ·d².
    */
   get cut(): number {
@@ -43,8 +49,17 @@ export class Mixture {
       const reach = (highest - lowest) ** 2 + most;
       if (reach > 0) leverage = Math.max(leverage, reach / least);
     });
-    this.keptCut = Math.log(this.weights.length * leverage) + 37;
+    this.keptCut = Math.log(this.weights.length * leverage) - Math.log(NEGLIGIBLE);
     return this.keptCut;
+  }
+
+  /**
+   * Whether the cut may hide something: far from all components, their conditional means may be much further apart
+   * than their means are.
+   * @param shortfall The highest log density that a component could give the evidence, less the best that one does.
+   */
+  isFarOut(shortfall: number): boolean {
+    return shortfall > FAR_OUT + this.names.length;
   }
 
   /** One for each component, in K·N³ operations; null if a covariance is close to singular. */

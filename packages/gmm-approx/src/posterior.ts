@@ -51,7 +51,9 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
     const scores = pattern.score(values, reused, place);
     const best = scores.reduce((most, score) => Math.max(most, score), -Infinity);
     const weights = scores.map((score) => Math.exp(score - best));
-    const negligible = epsilon === undefined ? Math.exp(-pattern.mixture.cut) : 0;
+    const peak = pattern.conditionals.reduce((most, { logPeak }) => Math.max(most, logPeak), best);
+    const negligible =
+      epsilon === undefined && !pattern.mixture.isFarOut(peak - best) ? Math.exp(-pattern.mixture.cut) : 0;
     const { kept, discardedMass } =
       epsilon === undefined
         ? { kept: [...weights.keys()].filter((k) => weights[k] > negligible), discardedMass: 0 }

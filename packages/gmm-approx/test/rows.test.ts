@@ -103,6 +103,22 @@ test("a light component far away still counts in the variance", () => {
   expectClose(weight.variances[0], 1 + Math.exp(-50) * 1e30);
 });
 
+test("so does one whose regression leads far away, where the evidence is far out", () => {
+  const covariances = [pair(1, 0.5, 1), pair(1, -0.5, 1)];
+  const mixture = gaussianMixture({
+    ...people,
+    weights: [1, 1e-15],
+    means: [
+      [0, 0],
+      [0, 0],
+    ],
+    covariances,
+  });
+  const [{ variances }] = mixture.batch({ columns: { height: [0, 2 ** 20] } }, ["weight"]).answers;
+  const single = mixture.condition({ height: 2 ** 20 }).marginal("weight");
+  expectClose([variances[0], variances[1], single.variance], [0.75, 0.7511, 0.7511], 1e-6);
+});
+
 test("joint rows, shared evidence and overrides", () => {
   const mixture = gaussianMixture(people);
   const table = { columns: { height: [170, null] } };

@@ -8,6 +8,7 @@ import {
 } from "@liftpgm/core";
 import { internals, MixtureAnswer } from "@liftpgm/gmm-approx";
 import { type Dense, dense, mirrorLower, multiply } from "@liftpgm/linalg-kronecker";
+import { checkPairs } from "./cost";
 import { type Inference, switchesOf, type Weights } from "./inference";
 import { configurationOf, countConfigurations, labelsOf } from "./network";
 import type { Group, Structure } from "./structure";
@@ -39,6 +40,7 @@ export function answerQuery(inference: Inference, query: readonly number[], join
   const { nodes } = structure.network;
   const { discrete, continuous } = hiddenOf(structure, query);
   const groups = structure.groupsOf(continuous, joint);
+  if (joint) checkPairs(structure, groups, inference.settings.maxCost);
   const weights = inference.weightsFor(groups, discrete);
   const posteriors = groups.map(({ block, targets }) =>
     block.components(targets, weights.ofSwitches(block.switches), inference.tables.scratch),

@@ -45,7 +45,8 @@ export class Block {
     this.switches = this.given.filter(isHidden);
     this.observed = members.filter((member) => !isHidden(member));
     this.configurations = countConfigurations(network.sizes, this.switches);
-    this.costEach = OVERHEAD + 10 * length ** 2 + this.observed.length ** 2 * length;
+    // The cube also keeps a covariance from outgrowing the memory where little is observed.
+    this.costEach = OVERHEAD + 10 * length ** 2 + length * Math.max(this.observed.length, length / 5) ** 2;
     this.positions = new Map(members.flatMap((member, i) => (isHidden(member) ? [[member, i]] : [])));
     this.observedPositions = [...members.keys()].filter((i) => !isHidden(members[i]));
     [this.mean, this.magnitudes, this.evidence] = [0, 1, 2].map(() => new Float64Array(length));

@@ -1,6 +1,6 @@
 import { formatCount, listNames, TooCostlyError } from "@liftpgm/core";
 import type { Block } from "./block";
-import type { Elimination, Structure } from "./structure";
+import type { Elimination, Group, Structure } from "./structure";
 
 /** Some seconds of work. */
 export const DEFAULT_MAX_COST = 1e10;
@@ -21,6 +21,22 @@ export function tooManyConfigurations(structure: Structure, block: Block, limit:
   return new TooCostlyError(
     `${namesOf(structure, members)} ${cause}, which takes about ${formatCount(cost)} operations, ` +
       `and the limit is ${formatCount(limit)}; ${advice}`,
+    cost,
+    limit,
+  );
+}
+
+/** What planning takes for each table of an elimination, counted as operations. */
+const PLANNING_PER_TABLE = 10_000;
+
+/** A covariance takes an elimination for each pair of groups that have discrete parents. */
+export function checkPairs(structure: Structure, groups: readonly Group[], limit: number): void {
+  const switching = groups.filter(({ block }) => block.switches.length > 0).length;
+  const cost = ((switching * (switching - 1)) / 2) * structure.network.nodes.length * PLANNING_PER_TABLE;
+  if (cost <= limit) return;
+  throw new TooCostlyError(
+    `the covariance of ${formatCount(switching)} terms with discrete parents of their own takes about ` +
+      `${formatCount(cost)} operations, and the limit is ${formatCount(limit)}; query fewer together, or sample them`,
     cost,
     limit,
   );

@@ -14,6 +14,7 @@ import {
 import { internals, type KnownMixtureModel } from "@liftpgm/gmm-approx";
 import { answerQuery, type HybridAnswer, type HybridRowAnswer, hiddenOf } from "./answers";
 import { project } from "./configurations";
+import { tooManyConfigurations } from "./cost";
 import { Inference, switchesOf } from "./inference";
 import { planOf } from "./plan";
 import { rolesOf, Structure } from "./structure";
@@ -74,7 +75,7 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
   }
 
   sample(terms: readonly string[], { count, seed }: SampleOptions): Draws {
-    const { structure, values, tables } = this.inference;
+    const { structure, values, tables, settings } = this.inference;
     const { nodes } = structure.network;
     const query = this.variables.query(terms);
     const { discrete, continuous } = hiddenOf(structure, query);
@@ -85,6 +86,7 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
     const { scratch } = tables;
     const numbers: Float64Array[] = [];
     for (const { block, targets } of groups) {
+      if (block.costEach > settings.maxCost) throw tooManyConfigurations(structure, block, settings.maxCost);
       const distinct = project(drawn, block.switches, scratch);
       const columns = block.components(targets, distinct, scratch).draw(distinct.places, random);
       for (const [i, target] of targets.entries()) numbers[target] = columns[i];

@@ -104,7 +104,10 @@ test("forty discrete variables cost only the configurations that each term depen
   const all = Object.fromEntries(range(40).map((i) => [`Y${i}`, 1]));
   expect(() => sensors.condition(all)).toThrow(TooCostlyError);
   expect(() => sensors.condition(all)).toThrow(/configurations of Broken0, .*epsilon/);
-  expect(sensors.explain(all, ["Truth"]).cost).toBeGreaterThan(1e12);
+  expect(sensors.explain(all, ["Truth"]).method).toBe("refused");
+  expect(() => sensors.condition({ Truth: 0 }, { maxCost: 1e6 }).joint(Object.keys(all))).toThrow(
+    "covariance of 40 terms",
+  );
 });
 
 test("a point mass outweighs a density, but only where it is possible", () => {

@@ -154,26 +154,42 @@ const ROUNDER: f64 = 6755399441055744;
 const LN2_HIGH: f64 = 0.6931471803691238;
 const LN2_LOW: f64 = 1.9082149292705877e-10;
 
-function line(constant: f64, slope: f64, x: v128): v128 {
-  return multiplyAdd(f64x2.splat(constant), f64x2.splat(slope), x);
+/** Where `exponentiate` keeps its constants, in the kernel's own memory. V8 would build each afresh inside the loop. */
+const SERIES: i32 = 0;
+const TERMS: i32 = 12;
+const OTHERS: i32 = SERIES + 16 * TERMS;
+
+function twoTerms(degree: i32, r: v128): v128 {
+  return multiplyAdd(v128.load(SERIES + 16 * degree), v128.load(SERIES + 16 * degree + 16), r);
 }
 
-/** With x = n·ln 2 + r and |r| ≤ ln 2 / 2, exp x = 2ⁿ·exp r, and 14 terms of the series are exact to rounding. */
+function fourTerms(degree: i32, r: v128, r2: v128): v128 {
+  return multiplyAdd(inline.always(twoTerms(degree, r)), inline.always(twoTerms(degree + 2, r)), r2);
+}
+
+/** With x = n·ln 2 + r and |r| ≤ ln 2 / 2, exp x = 2ⁿ·exp r, and the series is right to 1e-14. */
 export function exponentiate(count: i32, scores: i32, best: i32, cut: f64, totals: i32): void {
-  for (let at = 0; at < 8 * count; at += 16) {
-    const x = f64x2.sub(v128.load(scores + at), v128.load(best + at));
-    const rounded = line(ROUNDER, Math.LOG2E, x);
-    const n = f64x2.sub(rounded, f64x2.splat(ROUNDER));
-    const r = multiplyAdd(multiplyAdd(x, n, f64x2.splat(-LN2_HIGH)), n, f64x2.splat(-LN2_LOW));
+  for (let degree = 0, factorial = 1; degree < TERMS; factorial *= ++degree) {
+    v128.store(SERIES + 16 * degree, f64x2.splat(1.0 / factorial));
+  }
+  v128.store(OTHERS, f64x2.splat(ROUNDER));
+  v128.store(OTHERS + 16, f64x2.splat(Math.LOG2E));
+  v128.store(OTHERS + 32, f64x2.splat(-LN2_HIGH));
+  v128.store(OTHERS + 48, f64x2.splat(-LN2_LOW));
+  v128.store(OTHERS + 64, f64x2.splat(-cut));
+  for (const end = scores + 8 * count; scores < end; scores += 16, best += 16, totals += 16) {
+    const x = f64x2.sub(v128.load(scores), v128.load(best));
+    const rounder = v128.load(OTHERS);
+    const rounded = multiplyAdd(rounder, v128.load(OTHERS + 16), x);
+    const n = f64x2.sub(rounded, rounder);
+    const r = multiplyAdd(multiplyAdd(x, n, v128.load(OTHERS + 32)), n, v128.load(OTHERS + 48));
     const r2 = f64x2.mul(r, r);
     const r4 = f64x2.mul(r2, r2);
-    let sum = multiplyAdd(line(1.0 / 40320, 1.0 / 362880, r), line(1.0 / 3628800, 1.0 / 39916800, r), r2);
-    sum = multiplyAdd(sum, line(1.0 / 479001600, 1.0 / 6227020800, r), r4);
-    sum = multiplyAdd(multiplyAdd(line(1.0 / 24, 1.0 / 120, r), line(1.0 / 720, 1.0 / 5040, r), r2), sum, r4);
-    sum = multiplyAdd(multiplyAdd(line(1, 1, r), line(1.0 / 2, 1.0 / 6, r), r2), sum, r4);
-    const weight = v128.and(i64x2.add(sum, i64x2.shl(rounded, 52)), f64x2.ge(x, f64x2.splat(-cut)));
-    v128.store(scores + at, weight);
-    addTo(totals + at, weight);
+    const high = multiplyAdd(inline.always(fourTerms(4, r, r2)), inline.always(fourTerms(8, r, r2)), r4);
+    const sum = multiplyAdd(inline.always(fourTerms(0, r, r2)), high, r4);
+    const weight = v128.and(i64x2.add(sum, i64x2.shl(rounded, 52)), f64x2.ge(x, v128.load(OTHERS + 64)));
+    v128.store(scores, weight);
+    addTo(totals, weight);
   }
 }
 

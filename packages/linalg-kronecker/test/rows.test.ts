@@ -61,13 +61,13 @@ test("scores are Mahalanobis distances, unless they fall past the cut", () => {
   }
 });
 
-test("the exponential is exact to rounding, and 0 past the cut", () => {
+test("the exponential is right to 1e-14, and 0 past the cut", () => {
   const { scores, best, totals } = workspace({ scores: [1, 4000], best: [1, 4000], totals: [1, 4000] });
   const given = scores.data.map((_, i) => [-Infinity, Number.NaN][i] ?? -((i - 2) ** 2) / 20_000);
   scores.data.set(given);
   exponentiate(scores, best, Infinity, totals);
   const errors = given.map((x, i) => (x >= -700 ? scores.data[i] / Math.exp(x) - 1 : scores.data[i]));
-  expect(Math.max(...errors.map(Math.abs))).toBeLessThan(1e-15);
+  expect(Math.max(...errors.map(Math.abs))).toBeLessThan(1e-14);
   expect(scores.data[2]).toBe(1);
   expect(totals.data).toEqual(scores.data);
 });

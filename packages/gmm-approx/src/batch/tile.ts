@@ -61,17 +61,16 @@ export abstract class Tile<Layout extends Packed = Packed> {
   readonly keptCounts: Int32Array;
   readonly discardedMasses: Float64Array;
   readonly components: readonly ComponentParts[];
-  protected readonly scoring: Scoring;
+  protected scoring: Scoring;
   protected readonly list: Int32Array;
 
   constructor(
     readonly packed: Layout,
     protected readonly setting: TileSetting,
   ) {
-    const { mixture, memory, epsilon } = setting;
+    const { mixture, memory } = setting;
     const capacity = memory.values.rows;
-    const cut = epsilon !== undefined && epsilon < SMALL_EPSILON ? Infinity : mixture.cut;
-    this.scoring = { offsets: memory.offsets, best: memory.best, cut, scratch: memory.scratch };
+    this.scoring = { offsets: memory.offsets, best: memory.best, cut: Infinity, scratch: memory.scratch };
     this.logLikelihoods = new Float64Array(capacity);
     this.keptCounts = new Int32Array(capacity);
     this.discardedMasses = new Float64Array(capacity);
@@ -88,12 +87,16 @@ export abstract class Tile<Layout extends Packed = Packed> {
 
   /** Loads the rows a tile at a time, finds their weights and likelihoods, and calls `use` for each tile. */
   weigh(rows: Int32Array, use: () => void): void {
-    const { values, best } = this.setting.memory;
+    const { mixture, epsilon, memory } = this.setting;
+    const { values, best } = memory;
+    const cut = epsilon !== undefined && epsilon < SMALL_EPSILON ? Infinity : mixture.cut;
+    const peak = this.packed.peaks.reduce((most, own) => Math.max(most, own));
     for (let from = 0; from < rows.length; from += values.rows) {
       this.rows = rows.subarray(from, from + values.rows);
       this.load();
-      best.data.fill(-Infinity);
-      this.score();
+      this.scoreWithin(cut);
+      const worst = this.rows.reduce((least, _, r) => Math.min(least, best.data[r]), peak);
+      if (cut < Infinity && mixture.isFarOut(peak - worst)) this.scoreWithin(Infinity);
       this.normalise();
       use();
     }
@@ -125,6 +128,12 @@ export abstract class Tile<Layout extends Packed = Packed> {
       if (column) for (let r = 0, at = slot; r < rows.length; r++, at += inputs) data[at] = column[rows[r]];
       else values.block(0, slot, rows.length, 1).fill(Number.NaN);
     }
+  }
+
+  private scoreWithin(cut: number): void {
+    this.scoring = { ...this.scoring, cut };
+    this.scoring.best.data.fill(-Infinity);
+    this.score();
   }
 
   private normalise(): void {

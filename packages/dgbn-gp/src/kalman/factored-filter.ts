@@ -16,10 +16,14 @@ export class FactoredFilter implements Gaussian {
   private readonly stack: ColumnStack;
   private readonly work: Float64Array;
 
-  constructor(readonly size: number) {
+  /** `floored` is as for a {@link ColumnStack}. */
+  constructor(
+    readonly size: number,
+    floored = size,
+  ) {
     this.mean = new Float64Array(size);
     this.covariance = zeroFactor(size);
-    this.stack = new ColumnStack(size, 2 * size);
+    this.stack = new ColumnStack(size, 2 * size, floored);
     this.work = new Float64Array(size);
   }
 

@@ -1,8 +1,7 @@
 import { type Channel, EventFault, type Events, type Span, type Task } from "../solver";
 import { flushedDot } from "../state-space/factor";
-import type { Gaussian, Move } from "../state-space/move";
+import type { Move } from "../state-space/move";
 import type { System } from "../state-space/system";
-import type { CrossCovariances } from "./cross-covariances";
 import { FactoredFilter } from "./factored-filter";
 import { Reversal } from "./reversal";
 
@@ -17,7 +16,7 @@ export interface Problem {
 /** The numbers of filtered states that are held at once. Earlier ones are computed again from checkpoints. */
 const STORE_LENGTH = 2 ** 21;
 
-/** The factored filter and smoother over the first events of one series at a time. */
+/** The factored filter, forwards and back, over the first events of one series at a time. */
 export class FactoredPass {
   readonly filter: FactoredFilter;
   /** The filter has taken in the events before this one. */
@@ -28,7 +27,7 @@ export class FactoredPass {
   private readonly chunk: number;
   private checkpoints: Float64Array[] = [];
   private store = new Float64Array(0);
-  private smoother?: { readonly state: FactoredFilter; readonly reversal: Reversal; readonly work: Float64Array };
+  private reversal?: Reversal;
 
   constructor(private readonly problem: Problem) {
     this.filter = new FactoredFilter(problem.system.size);
@@ -56,48 +55,43 @@ export class FactoredPass {
       }
       this.logLikelihood += this.takeIn(event);
       while (task.filtered && this.request < span.end && task.events[this.request] === event) {
-        this.answer(filter, this.request++);
+        this.answer(this.request++);
       }
     }
   }
 
-  /** Answers the requests among the events reached, given the smoothed state at the last of them. */
-  smooth(last: Gaussian, cross?: CrossCovariances): void {
-    const { task, channels } = this.problem;
-    const { state, work } = this.backwardTools();
-    const { size } = state;
-    state.reset(last);
-    this.rewind(
-      (request) => {
-        this.answer(state, request, cross && work);
-        const slot = task.slots[request];
-        cross?.add(slot, task.variances[slot], channels[task.channels[request]].loading, work);
-      },
-      (back) => {
-        state.predict(back);
-        cross?.alter((vector) => {
-          for (let i = 0; i < size; i++) work[i] = flushedDot(back.transition, i * size, vector, 0, 1, size);
-          vector.set(work);
-        });
-      },
-    );
-  }
-
-  /** Goes back from the last event reached to the first request, with the move back over each gap. It uses the filter up. */
-  rewind(onRequest: (request: number) => void, onMove: (back: Move) => void): void {
+  /**
+   * Goes back from the last event reached to the first request. At each call `filter` holds the filtered state that
+   * the call is about: that of the request's event, or the one that `back` leads to over `move`.
+   */
+  rewind(
+    onRequest: (request: number) => void,
+    onMove: (back: Move, move: Move | undefined, reversal: Reversal) => void,
+  ): void {
     const { filter, span, reached } = this;
-    const { system, task, events } = this.problem;
-    const { reversal } = this.backwardTools();
+    const { system, task, events, channels } = this.problem;
+    const { steps, values } = events;
+    this.reversal ??= new Reversal(filter.size);
     let request = span.first - 1;
     while (request + 1 < span.end && task.events[request + 1] < reached) request++;
     for (let event = reached - 1, stored = reached; request >= span.first; event--) {
-      if (event + 1 < reached && events.steps[event + 1] > events.steps[event]) {
+      const next = event + 1;
+      if (next < reached) {
         if (event < stored) stored = this.storeChunkUpTo(event);
         filter.restore(this.store, (event - stored) * filter.stateLength);
-        onMove(reversal.of(filter, system.move(events.steps[event], events.steps[event + 1])));
+        const move = steps[next] > steps[event] ? system.move(steps[event], steps[next]) : undefined;
+        onMove(this.reversal.of(filter, move, channels[events.channels[next]], values[next]), move, this.reversal);
       }
       while (request >= span.first && task.events[request] === event) onRequest(request--);
     }
+  }
+
+  /** Writes a signal's loading on the coordinates u of the filtered state m + L u. */
+  loadingOf(request: number, out: Float64Array): Float64Array {
+    const { size, columns } = this.filter.covariance;
+    const { loading } = this.problem.channels[this.problem.task.channels[request]];
+    for (let j = 0; j < size; j++) out[j] = flushedDot(loading, j, columns, j * (size + 1), size, size - j);
+    return out;
   }
 
   /** Filters again from the checkpoint before `last`, storing each state. Returns the first event stored. */
@@ -127,16 +121,10 @@ export class FactoredPass {
     return logDensity;
   }
 
-  private answer(state: FactoredFilter, request: number, product?: Float64Array): void {
+  private answer(request: number): void {
     const { task, channels } = this.problem;
     const { loading } = channels[task.channels[request]];
-    task.means[task.slots[request]] = state.meanAlong(loading);
-    task.variances[task.slots[request]] = state.varianceAlong(loading, product);
-  }
-
-  private backwardTools(): NonNullable<FactoredPass["smoother"]> {
-    const { size } = this.filter;
-    this.smoother ??= { state: new FactoredFilter(size), reversal: new Reversal(size), work: new Float64Array(size) };
-    return this.smoother;
+    task.means[task.slots[request]] = this.filter.meanAlong(loading);
+    task.variances[task.slots[request]] = this.filter.varianceAlong(loading);
   }
 }

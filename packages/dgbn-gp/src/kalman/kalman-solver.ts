@@ -2,6 +2,7 @@ import type { Sampling, Solver, Span } from "../solver";
 import type { Gaussian } from "../state-space/move";
 import { CrossCovariances } from "./cross-covariances";
 import { FactoredPass, type Problem } from "./factored-pass";
+import { FactoredSmoother } from "./factored-smoother";
 import { samplePaths } from "./paths";
 import { FINISHED, PlainFilter } from "./plain-filter";
 import { PlainSmoother } from "./plain-smoother";
@@ -25,30 +26,28 @@ export class KalmanSolver implements Solver {
   factoredEvents = 0;
   private readonly factored: FactoredPass;
   private readonly scalar?: ScalarPass;
-  private readonly plain?: { readonly filter: PlainFilter; readonly smoother: PlainSmoother };
+  private smoother?: FactoredSmoother;
+  private plain?: { readonly filter: PlainFilter; readonly smoother: PlainSmoother };
 
   constructor(
     private readonly problem: Problem,
-    arithmetic: Arithmetic = arithmeticFor(problem.system.size, problem.events.steps.length),
+    private readonly arithmetic: Arithmetic = arithmeticFor(problem.system.size, problem.events.steps.length),
   ) {
     this.factored = new FactoredPass(problem);
     if (arithmetic === "scalar" && !problem.task.joint) this.scalar = new ScalarPass(problem);
-    else if (arithmetic !== "factored") {
-      const filter = new PlainFilter(problem);
-      this.plain = { filter, smoother: new PlainSmoother(problem, filter) };
-    }
   }
 
   solve(span: Span): number {
     if (span.from === span.to) return 0;
     const scalar = this.scalar?.solve(span) ?? Number.NaN;
     if (Number.isFinite(scalar)) return scalar;
-    const { factored, plain } = this;
+    const { factored } = this;
     const { task, system } = this.problem;
     const smoothing = span.first < span.end && !task.filtered;
     const events = span.to - span.from;
     // A failure on the way back costs both passes, so smoothing buys a head that is cheap beside them.
-    let head = plain ? span.from + (smoothing ? Math.floor(events / (100 * system.size)) : 0) : span.to;
+    let head =
+      this.arithmetic !== "factored" ? span.from + (smoothing ? Math.floor(events / (100 * system.size)) : 0) : span.to;
     factored.begin(span);
     for (;;) {
       factored.advance(head);
@@ -57,8 +56,8 @@ export class KalmanSolver implements Solver {
       head = Math.min(span.to, Math.max(outcome + 1, 2 * head - span.from));
     }
     this.factoredEvents += head - span.from;
-    if (plain && head < span.to) return factored.logLikelihood + plain.filter.logLikelihood;
-    if (smoothing) factored.smooth(factored.filter, task.joint && new CrossCovariances(task.joint));
+    if (this.plain && head < span.to) return factored.logLikelihood + this.plain.filter.logLikelihood;
+    if (smoothing) this.smoothHead(undefined, task.joint && new CrossCovariances(task.joint));
     return factored.logLikelihood;
   }
 
@@ -66,10 +65,17 @@ export class KalmanSolver implements Solver {
     samplePaths(this.problem, this.factored, span, sampling);
   }
 
+  private smoothHead(last: Gaussian | undefined, cross: CrossCovariances | undefined): void {
+    this.smoother ??= new FactoredSmoother(this.problem, this.factored);
+    this.smoother.run(last, cross);
+  }
+
   /** Finishes the span with the plain passes from `head` on, or returns the event at which they gave up. */
   private solveTail(span: Span, head: number, smoothing: boolean, cross?: CrossCovariances): number {
     const { factored } = this;
-    const { filter, smoother } = this.plain as NonNullable<KalmanSolver["plain"]>;
+    const filter = this.plain?.filter ?? new PlainFilter(this.problem);
+    this.plain ??= { filter, smoother: new PlainSmoother(this.problem, filter) };
+    const { smoother } = this.plain;
     const { task, system, events } = this.problem;
     const state: Gaussian = head === span.from ? system.prior(events.steps[head]) : factored.filter;
     const waryUntil = smoothing ? span.from + 4 * system.size + Math.floor((span.to - span.from) / 32) : 0;
@@ -78,11 +84,11 @@ export class KalmanSolver implements Solver {
     outcome = smoother.run(span, cross);
     if (outcome !== FINISHED) return outcome;
     const headIsAsked = task.events[span.first] < head;
-    const last = headIsAsked ? smoother.stateAtStart(cross) : undefined;
+    const last = headIsAsked ? smoother.coordinatesAtStart(state.covariance, cross) : undefined;
     if (headIsAsked && !last) return head;
     // Covariances add up over the series, so they are gathered only by passes that are known to finish.
     if (task.joint && !cross) return this.solveTail(span, head, smoothing, new CrossCovariances(task.joint));
-    if (last) factored.smooth(last, cross);
+    if (last) this.smoothHead(last, cross);
     return FINISHED;
   }
 }

@@ -7,16 +7,11 @@ import type { FactoredPass, Problem } from "./factored-pass";
  * Draws paths of the state's deviation from its smoothed mean, backwards in time. The moves between two requests are
  * composed first, so the cost is O(events · n³ + requests · draws · n²).
  */
-export function samplePaths(
-  { system, channels, task }: Problem,
-  pass: FactoredPass,
-  span: Span,
-  sampling: Sampling,
-): void {
+export function samplePaths({ system, task }: Problem, pass: FactoredPass, span: Span, sampling: Sampling): void {
   const { size } = system;
   const { columns, random, sums, weights } = sampling;
   const draws = columns[0].length;
-  const shocks = new Float64Array(size);
+  const [shocks, loading] = [new Float64Array(size), new Float64Array(size)];
   const still = identityMove(size);
   let [states, next] = [new Float64Array(draws * size), new Float64Array(draws * size)];
 
@@ -36,13 +31,15 @@ export function samplePaths(
 
   pass.begin(span);
   pass.advance(span.to);
-  let pending = compose({ ...zeroMove(size), covariance: pass.filter.covariance }, still);
+  const covariance = { size, columns: still.transition, weights: pass.filter.covariance.weights.slice() };
+  let pending: Move = { ...zeroMove(size), covariance };
   pass.rewind(
     (request) => {
       if (pending !== still) draw(pending);
       pending = still;
       const slot = task.slots[request];
-      const [column, { loading }] = [columns[sums[slot]], channels[task.channels[request]]];
+      const column = columns[sums[slot]];
+      pass.loadingOf(request, loading);
       for (let i = 0; i < draws; i++) column[i] += weights[slot] * flushedDot(loading, 0, states, i * size, 1, size);
     },
     (back) => {

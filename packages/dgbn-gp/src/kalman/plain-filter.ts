@@ -30,8 +30,6 @@ export class PlainFilter {
   /** For each of the span's requests, n + 1 numbers: the filtered covariance of state and signal, and the size of its terms. */
   spreads = new Float64Array(0);
   kept = 0;
-  /** The filtered state at the start, in the layout's coordinates. */
-  start!: { readonly mean: Float64Array; readonly covariance: Float64Array };
   private readonly offsets: Float64Array;
   private readonly noises: Float64Array;
   private readonly mean: Float64Array;
@@ -62,11 +60,11 @@ export class PlainFilter {
     const { table, layout } = this;
     const { task } = this.problem;
     const { size, into } = layout;
-    this.start = { mean: applied(into, state.mean), covariance: congruent(into, covarianceOf(state.covariance)) };
-    this.covariance.reset(this.start.covariance);
+    const [mean, covariance] = [applied(into, state.mean), congruent(into, covarianceOf(state.covariance))];
+    this.covariance.reset(covariance);
     for (let i = 0; i < size; i++) {
-      this.mean[i] = this.start.mean[i];
-      this.peaks[i] = this.start.covariance[i * (size + 1)];
+      this.mean[i] = mean[i];
+      this.peaks[i] = covariance[i * (size + 1)];
     }
     const smoothing = span.first < span.end && !task.filtered;
     this.kept = smoothing ? Math.max(head, task.events[span.first]) : span.to;

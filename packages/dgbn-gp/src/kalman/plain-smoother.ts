@@ -1,6 +1,6 @@
-import { dense } from "@liftpgm/linalg-kronecker";
+import { dense, product } from "@liftpgm/linalg-kronecker";
 import type { Span } from "../solver";
-import { factorOf } from "../state-space/factor";
+import { type Factor, factorOf } from "../state-space/factor";
 import type { Gaussian } from "../state-space/move";
 import type { CrossCovariances } from "./cross-covariances";
 import type { Problem } from "./factored-pass";
@@ -47,19 +47,21 @@ export class PlainSmoother {
     return FINISHED;
   }
 
-  /** After a run, the smoothed state from which the filter started, unless it would be inaccurate. */
-  stateAtStart(cross?: CrossCovariances): Gaussian | undefined {
-    const { layout, start } = this.filter;
-    const { size, outOf } = layout;
-    const prior = dense(size, size, start.covariance);
-    const covariance = congruent(prior, this.information.full()).map((gained, at) => start.covariance[at] - gained);
+  /**
+   * After a run from the filtered state m + L u, the smoothed distribution of u, unless it would be inaccurate.
+   * With M = D Lᵀ, that is N(M r, D − M N Mᵀ).
+   */
+  coordinatesAtStart({ size, columns, weights }: Factor, cross?: CrossCovariances): Gaussian | undefined {
+    const weighted = columns.map((entry, at) => entry * weights[at % size]);
+    const map = product(dense(size, size, weighted).t, this.filter.layout.into.t);
+    const covariance = congruent(map, this.information.full()).map((gained) => -gained);
     for (let i = 0; i < size; i++) {
-      const magnitude = this.magnitude(start.covariance, i * size) + prior.get(i, i);
+      covariance[i * (size + 1)] += weights[i];
+      const magnitude = this.magnitude(map.data, i * map.columns) + weights[i];
       if (!(magnitude <= WORST_CANCELLATION * covariance[i * (size + 1)])) return undefined;
     }
-    cross?.replace((vector) => applied(outOf, applied(prior, vector)));
-    const mean = applied(prior, this.score).map((shift, i) => start.mean[i] + shift);
-    return { mean: applied(outOf, mean), covariance: factorOf(outOf.rows, congruent(outOf, covariance)) };
+    cross?.replace((vector) => applied(map, vector));
+    return { mean: applied(map, this.score), covariance: factorOf(size, covariance) };
   }
 
   private smooth(first: number, start: number, stop: number, cross?: CrossCovariances): number {

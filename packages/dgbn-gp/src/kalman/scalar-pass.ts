@@ -5,6 +5,9 @@ import { layoutOf } from "./layout";
 import { logDensity, needsLogarithm } from "./log-density";
 import { MoveTable } from "./move-table";
 
+/** The smoother gives up once its gains have magnified a rounding error by this much, as where the state decays without noise. */
+const WORST_MAGNIFICATION = 1e4;
+
 /** The filter and smoother for one state. Every update is a weighted mean, so nothing cancels. */
 export class ScalarPass {
   private readonly table: MoveTable;
@@ -14,6 +17,7 @@ export class ScalarPass {
   private trail = new Float64Array(0);
   private mean = 0;
   private variance = 0;
+  private magnification = 1;
 
   constructor(private readonly problem: Problem) {
     const { system, channels, events } = problem;
@@ -37,10 +41,11 @@ export class ScalarPass {
       logLikelihood += this.filter(start, stop, kept);
     }
     if (!Number.isFinite(logLikelihood) || first === end) return logLikelihood;
+    this.magnification = 1;
     for (let stop = to; !task.filtered && stop > kept + 1; stop -= table.batch) {
       const start = Math.max(kept + 1, stop - table.batch);
       table.load(start, stop, from);
-      this.smooth(start, stop, kept);
+      if (!this.smooth(start, stop, kept)) return Number.NaN;
     }
     this.answer(first, end, kept);
     return logLikelihood;
@@ -90,12 +95,13 @@ export class ScalarPass {
   }
 
   /** Overwrites the trail at the events `start` - 1 to `stop` - 2 with smoothed moments. */
-  private smooth(start: number, stop: number, kept: number): void {
+  private smooth(start: number, stop: number, kept: number): boolean {
     const { data, offsets } = this.table;
     const { trail } = this;
     let at = 2 * (stop - 1 - kept);
     let mean = trail[at];
     let variance = trail[at + 1];
+    let { magnification } = this;
     for (let event = stop - 1; event >= start; event--) {
       at -= 2;
       const move = offsets[event - start];
@@ -107,7 +113,12 @@ export class ScalarPass {
       variance = own * trail[at + 1] + gain * gain * variance;
       trail[at] = mean;
       trail[at + 1] = variance;
+      magnification *= Math.abs(gain);
+      if (magnification < 1) magnification = 1;
+      else if (magnification > WORST_MAGNIFICATION) return false;
     }
+    this.magnification = magnification;
+    return true;
   }
 
   private answer(first: number, end: number, kept: number): void {

@@ -9,6 +9,7 @@ export interface Factor {
 
 /** A sum within this share of its own terms is rounding error, and becomes 0. This is the only test of rank. */
 const CANCELLED = 1e-13;
+const VANISHED = 1e-250;
 
 /** `sum`, or 0 if it is all that rounding left of terms whose absolute values add up to `magnitude`. */
 export function flushed(sum: number, magnitude: number): number {
@@ -84,6 +85,8 @@ export class ColumnStack {
   constructor(
     private readonly height: number,
     private readonly capacity: number,
+    /** In this many first rows a variance that has all but underflowed becomes 0, while it still has its digits. */
+    private readonly floored = 0,
   ) {
     this.rows = new Float64Array(height * capacity);
     this.weights = new Float64Array(capacity);
@@ -92,7 +95,7 @@ export class ColumnStack {
 
   /**
    * Adds the covariance of `map`·x, or of x itself, where x has covariance `factor`.
-   * In a stack of twice its size, the lower rows hold x if `keep` is set, and otherwise 0.
+   * In a stack of twice its size, the lower rows hold the factor's own coordinates if `keep` is set, and otherwise 0.
    */
   add({ size, columns, weights }: Factor, map?: Float64Array, keep = false): this {
     const { rows, capacity, height } = this;
@@ -103,7 +106,7 @@ export class ColumnStack {
       for (let i = 0; i < size; i++) {
         rows[i * capacity + at] = map ? flushedDot(map, i * size, columns, k, size, size) : columns[i * size + k];
       }
-      for (let i = size; i < height; i++) rows[i * capacity + at] = keep ? columns[(i - size) * size + k] : 0;
+      for (let i = size; i < height; i++) rows[i * capacity + at] = keep && i - size === k ? 1 : 0;
     }
     return this;
   }
@@ -122,6 +125,7 @@ export class ColumnStack {
         pivot += weighted[k] * entry;
         if (entry !== 0) end = k + 1;
       }
+      if (pivot < VANISHED && i < this.floored) pivot = 0;
       out.weights[i] = pivot;
       columns[i * height + i] = 1;
       for (let j = i + 1; j < height; j++) {

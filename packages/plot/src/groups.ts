@@ -86,9 +86,11 @@ export function groupAnswers(result: Result, level: number): Groups {
     const group = continuous.get(name) ?? { name, labels: [], means: [], lows: [], highs: [], first: distribution };
     if (group.labels.push(label) === 1) continuous.set(name, group);
     const skewed = distribution instanceof NormalAnswer ? undefined : distribution;
+    // Moments alone give no interval: a count is often far from normal.
+    const reach = (distribution ? z : 1) * answer.standardDeviation;
     group.means.push(answer.mean);
-    group.lows.push(skewed?.quantile(tail) ?? answer.mean - z * answer.standardDeviation);
-    group.highs.push(skewed?.quantile(1 - tail) ?? answer.mean + z * answer.standardDeviation);
+    group.lows.push(skewed?.quantile(tail) ?? answer.mean - reach);
+    group.highs.push(skewed?.quantile(1 - tail) ?? answer.mean + reach);
   });
   return { continuous: [...continuous.values()], discrete: [...discrete.values()] };
 }

@@ -41,9 +41,9 @@ describe("members", () => {
     expect(svg.length).toBeLessThan(100_000);
   });
 
-  test("of a count say that their interval is approximate", () => {
+  test("with moments alone claim no interval", () => {
     const count = { variable: "count(Sick=true)", mean: 30, variance: 4, standardDeviation: 2 };
-    expect(plotSvg({ answers: [count] })).toContain("normal approximation");
+    expect(plotSvg({ answers: [count] })).toMatch(/± one standard deviation.*30 \(28 to 32\)/s);
   });
 });
 

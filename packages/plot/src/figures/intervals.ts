@@ -38,7 +38,7 @@ function namedPlot({ labels, means, lows, highs }: Estimates, width: number): Fi
 /** Each member's mean and interval: by name, or for many, ranked by mean. */
 export function intervalsFigure(estimates: Estimates, { level, width }: Style): Figure {
   const { name, labels, first } = estimates;
-  const caption = `Mean and ${percent(level)} interval${first ? "" : " (normal approximation)"}`;
+  const caption = first ? `Mean and ${percent(level)} interval` : "Mean ± one standard deviation";
   if (labels.length <= MAX_ROWS) return { title: name, caption, plot: namedPlot(estimates, width) };
   const ranking = `${formatCount(labels.length)} answers, ranked by mean`;
   return { title: name, caption: `${caption} of ${ranking}`, plot: rankedPlot(estimates, width) };

@@ -1,4 +1,4 @@
-import { checkProbability, normalCdf, normalDensity, normalQuantile } from "./numbers";
+import { checkProbability, normalCdf, normalDensity, normalQuantile } from "./normal";
 import { seededRandom } from "./random";
 
 /** What an answer is about. */
@@ -37,7 +37,10 @@ export const isDiscrete = (answer: Answer): answer is DiscreteAnswer => "probabi
 export const isContinuous = (answer: Answer): answer is ContinuousAnswer => "quantile" in answer;
 
 export function discreteAnswer(subject: Subject, values: readonly string[], p: ArrayLike<number>): DiscreteAnswer {
-  return { ...subject, values, probabilities: Object.fromEntries(values.map((value, i) => [value, p[i]])) };
+  // Plain assignment is several times quicker, but would lose a value of this one name.
+  const probabilities = values.includes("__proto__") ? Object.create(null) : {};
+  for (let i = 0; i < values.length; i++) probabilities[values[i]] = p[i];
+  return Object.assign({ variable: subject.variable, values, probabilities }, subject);
 }
 
 /** A Gaussian answer. With variance 0 it is a point. */

@@ -6,6 +6,7 @@ export * from "./evidence";
 export * from "./fit";
 export * from "./fit-warnings";
 export * from "./names";
+export * from "./normal";
 export * from "./numbers";
 export * from "./order";
 export * from "./plain-variables";

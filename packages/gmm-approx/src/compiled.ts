@@ -9,6 +9,7 @@ import {
   type FitOptions,
   type Fittable,
   isTable,
+  ModelError,
   type ModelGraph,
   type PlainRows,
   PlainVariables,
@@ -133,8 +134,9 @@ export class GaussianMixture
   private known(options: ConditionOptions): Mixture {
     checkOptions(options);
     const { mixture, firstFree } = this.read;
+    if (!mixture) throw new ModelError("says only how many to fit; fit the model first", { path: ["components"] });
     requireFitted(firstFree ? [{ path: firstFree }] : []);
-    return mixture as Mixture;
+    return mixture;
   }
 
   private patternFor(observed: readonly number[], options: ConditionOptions): Pattern {

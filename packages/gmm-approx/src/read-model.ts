@@ -16,7 +16,7 @@ export interface ReadModel {
   readonly names: readonly string[];
   /** The numbers or their starting values. Undefined if the model only says how many components to fit. */
   readonly mixture: Mixture | undefined;
-  /** Where the first thing to estimate stands, if there is one. */
+  /** Where the first `{ fit }` stands, if there is one. */
   readonly firstFree: Path | undefined;
 }
 
@@ -34,7 +34,7 @@ export function readModel(given: unknown): ReadModel {
   if (model.components !== undefined) {
     const key = ARRAYS.find((array) => model[array]);
     if (key) throw new ModelError(`give either "components" to fit, or the numbers, not both`, { path: [key] });
-    return { model, names, mixture: undefined, firstFree: ["components"] };
+    return { model, names, mixture: undefined, firstFree: undefined };
   }
   if (!weights || !means || !covariances) {
     const key = ARRAYS.find((array) => !model[array]);

@@ -3,11 +3,26 @@ import { internals } from "@liftpgm/gmm-approx";
 import { type LinearEquation, linearGaussianJoint } from "@liftpgm/linalg-kronecker";
 import type { Configurations } from "./configurations";
 import { configurationOf, countConfigurations, type Network, parentsFirst } from "./network";
+import { remember } from "./remember";
 
 /** What it takes to set up one configuration, counted as operations. */
 const OVERHEAD = 5000;
 /** Numbers that one block may keep in the covariances of its configurations. */
 const KEPT_NUMBERS = 2 ** 20;
+/** So many are set up sooner than they are compared. */
+const FEW_COVARIANCES = 64;
+
+/** A variable's cases, numbered alike where they differ only in their intercept. */
+interface Spreads {
+  readonly count: number;
+  readonly ofCase: readonly number[];
+}
+
+function spreadsOf(cases: readonly LinearEquation[]): Spreads {
+  const numbers = new Map<string, number>();
+  const ofCase = cases.map(({ variance, parents }) => remember(numbers, `${variance};${parents}`, () => numbers.size));
+  return { count: numbers.size, ofCase };
+}
 
 /**
  * Continuous variables that are joined through unobserved ones. Once its discrete parents have values it is one
@@ -25,6 +40,8 @@ export class Block {
   /** The position of each unobserved member. */
   private readonly positions: ReadonlyMap<number, number>;
   private readonly observedPositions: readonly number[];
+  /** Set if cases share their covariances, as those do that only shift a mean. */
+  private readonly spreads: readonly Spreads[] | undefined;
   private readonly kept: Map<number, internals.Conditional> = new Map();
   /** By position, for the latest configuration: the prior mean, the size of its terms, and the evidence. */
   private readonly mean: Float64Array;
@@ -47,6 +64,12 @@ export class Block {
     this.configurations = countConfigurations(network.sizes, this.switches);
     // The cube also keeps a covariance from outgrowing the memory where little is observed.
     this.costEach = OVERHEAD + 10 * length ** 2 + length * Math.max(this.observed.length, length / 5) ** 2;
+    const spreads =
+      this.configurations > FEW_COVARIANCES
+        ? members.map((member) => spreadsOf(network.nodes[member].cases))
+        : undefined;
+    const covariances = spreads?.reduce((product, { count }) => product * count, 1) ?? Infinity;
+    this.spreads = covariances < countConfigurations(network.sizes, this.given) ? spreads : undefined;
     this.positions = new Map(members.flatMap((member, i) => (isHidden(member) ? [[member, i]] : [])));
     this.observedPositions = [...members.keys()].filter((i) => !isHidden(members[i]));
     [this.mean, this.magnitudes, this.evidence] = [0, 1, 2].map(() => new Float64Array(length));
@@ -102,17 +125,14 @@ export class Block {
         magnitudes[i] += Math.abs(position === undefined ? term : edge[1] * magnitudes[position]);
       }
     }
-    const key = configurationOf(sizes, this.given, values);
+    const key = this.keyOf(values);
     const kept = this.kept.get(key);
     if (kept) return kept;
     const { covariance } = linearGaussianJoint(
       members.map(equationOf).map(({ variance, parents }) => ({
         intercept: 0,
         variance,
-        parents: parents.flatMap(([parent, weight]) => {
-          const position = positions.get(parent);
-          return position === undefined ? [] : [[position, weight] as const];
-        }),
+        parents: parents.map((edge) => [positions.get(edge[0]) ?? -1, edge[1]] as const).filter((edge) => edge[0] >= 0),
       })),
     );
     const overflowed = members.find((_, i) => !Number.isFinite(covariance.get(i, i)));
@@ -121,6 +141,16 @@ export class Block {
     const hasRoom = this.kept.size * (2 * members.length ** 2 + 200) < KEPT_NUMBERS;
     if (hasRoom && Number.isSafeInteger(key)) this.kept.set(key, conditional);
     return conditional;
+  }
+
+  /** Tells apart configurations whose covariances differ, by whichever count is smaller. */
+  private keyOf(values: Float64Array): number {
+    const { nodes, sizes } = this.network;
+    if (!this.spreads) return configurationOf(sizes, this.given, values);
+    return this.spreads.reduce(
+      (key, { count, ofCase }, i) => key * count + ofCase[configurationOf(sizes, nodes[this.members[i]].given, values)],
+      0,
+    );
   }
 
   /** A variable with noise only looks determined, when rounding has swallowed that noise. */

@@ -2,7 +2,8 @@ import { ImpossibleEvidenceError, logSumExp, type Place, type Random } from "@li
 import { CERTAIN, type Configurations, fromTable } from "./configurations";
 import { checkElimination, isAffordable, namesOf } from "./cost";
 import { assignConfiguration, countConfigurations } from "./network";
-import { type Elimination, remember, type Structure } from "./structure";
+import { remember } from "./remember";
+import type { Elimination, Structure } from "./structure";
 
 /** Outweighs the rounding of a sum, with room to spare. */
 const NEGLIGIBLE = 50;

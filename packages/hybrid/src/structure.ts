@@ -2,6 +2,7 @@ import { internals } from "@liftpgm/gmm-approx";
 import { type EliminationPlan, planElimination } from "@liftpgm/switched-ljt";
 import { Block } from "./block";
 import { ancestorsOf, countConfigurations, type Network, parentsFirst } from "./network";
+import { remember } from "./remember";
 import { TableFactor } from "./table-factor";
 
 /** What is known of a variable: nothing, its observed value, or the value that an intervention gives it. */
@@ -166,12 +167,6 @@ export class Structure {
     for (const variable of continuous) remember(sets, leaderOf(variable), () => []).push(variable);
     return [...sets.values()];
   }
-}
-
-export function remember<Key, Value>(kept: Map<Key, Value>, key: Key, compute: () => NoInfer<Value>): Value {
-  const value = kept.get(key) ?? compute();
-  kept.set(key, value);
-  return value;
 }
 
 export function rolesOf(values: Float64Array, isSet: (variable: number) => boolean): Role[] {

@@ -110,6 +110,21 @@ test("forty discrete variables cost only the configurations that each term depen
   );
 });
 
+test("cases that only shift a mean share a covariance, and others don't", () => {
+  const steps = range(8).flatMap((t) => {
+    const parents = t > 0 ? { [`X${t - 1}`]: 0.8 } : {};
+    return [
+      [`D${t}`, coin(0.3)],
+      [
+        `X${t}`,
+        { given: [`D${t}`], cases: [normal(0, 1, parents), normal(3, t === 2 ? 4 : 1, t === 5 ? {} : parents)] },
+      ],
+    ];
+  });
+  const model = network(Object.fromEntries(steps));
+  expectAsEnumerated(hybridNetwork(model).condition({ X7: 4 }).marginals(["*"]), enumerateHybrid(model, { X7: 4 }));
+});
+
 test("a point mass outweighs a density, but only where it is possible", () => {
   const weather = hybridNetwork(
     network({

@@ -42,6 +42,11 @@ export class Budget implements Required<Limits> {
     this.maxParfactors = read("maxParfactors");
   }
 
+  /** Factors without a lifted form get a share of the limit on parfactors, which keeps a refusal quick. */
+  get maxGroundings(): number {
+    return this.maxParfactors / 10;
+  }
+
   checkSteps(steps: readonly Table[]): void {
     const largest = largestOf(steps);
     if (!largest) return;

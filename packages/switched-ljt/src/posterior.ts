@@ -21,7 +21,7 @@ import type { Engine, ParfactorOptions } from "./inference/engine";
 import { ConfigurationMixture } from "./inference/mixture";
 import { type ParfactorPlan, planOf } from "./inference/plan";
 import { type GroundTerm, isCount, type Query, readQuery, termAt } from "./inference/terms";
-import { once } from "./memo";
+import { cached, once } from "./memo";
 import { productOf, stridesOf } from "./tables/indexing";
 
 /** Moments for `count(...)`, and probabilities for any other term. */
@@ -144,6 +144,8 @@ export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnsw
   private answersTo(query: Query): (DiscreteAnswer | MomentAnswer)[] {
     const mixture = this.mixture();
     const answers: (DiscreteAnswer | MomentAnswer)[] = [];
+    // The members of a cell share one record of probabilities.
+    const byCell = new Map<Float64Array, DiscreteAnswer>();
     for (const part of query) {
       if (isCount(part)) {
         const { mean, variance } = mixture.count(part.variable, part.value);
@@ -152,7 +154,11 @@ export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnsw
       }
       for (let i = 0; i < part.count; i++) {
         const term = termAt(part, i);
-        answers.push(discreteAnswer(part.subject(i), term.variable.values, mixture.marginal(term)));
+        const subject = part.subject(i);
+        const distribution = mixture.marginal(term);
+        const make = (): DiscreteAnswer => discreteAnswer(subject, term.variable.values, distribution);
+        const { values, probabilities } = cached(byCell, distribution, make);
+        answers.push({ ...subject, values, probabilities });
       }
     }
     return answers;

@@ -17,6 +17,8 @@ import { absorb, freeLike, type Slice } from "./absorb";
 import type { Layout, Partition } from "./partitions";
 import { type Piece, partitionsOf, pieceOf, type Setting } from "./piece";
 
+const MANY_CELLS = 100;
+
 const membersOf = ({ args }: FactorAtom, { cells }: Placement): number[] => args.map((logvar) => cells[logvar].member);
 
 /** Copies a factor for the cells that its constraints, its gate and the facts on its variables make. */
@@ -49,8 +51,24 @@ class Shatterer {
   }
 
   shatter(): Piece {
+    const { budget } = this.setting;
     if (!this.factor.atoms.some(({ variable }) => this.copyForExceptions(variable))) {
-      this.forEachCopy(this.optionsIn(this.layout), (placement) => this.copy(placement));
+      const options = this.optionsIn(this.layout);
+      const isDense = options.filter(({ length }) => length > MANY_CELLS).length > 1;
+      const pairs = productOf(options.map(({ length }) => length));
+      let ties = 0;
+      this.forEachCopy(options, (placement) => {
+        // So dense a ground model is hopeless, and waiting for the plan to show that would make the refusal slow.
+        if (this.copy(placement).atoms.length > 1 && isDense && ++ties > budget.maxGroundings) {
+          budget.check(
+            "tying all the members that evidence sets apart",
+            pairs,
+            "factors",
+            budget.maxGroundings,
+            this.factor.index,
+          );
+        }
+      });
     }
     return pieceOf(this.parfactors, this.layout);
   }
@@ -81,7 +99,7 @@ class Shatterer {
     );
   }
 
-  private copy(placement: Placement): void {
+  private copy(placement: Placement): Parfactor {
     const { factor } = this;
     const atoms = factor.atoms.map(({ variable, args }) =>
       atomOf(
@@ -95,9 +113,9 @@ class Shatterer {
       return Number.isNaN(value) ? freeLike(atoms.findIndex((other) => sameAtom(other, atoms[a]))) : value;
     });
     const { table, atoms: left } = cached(this.slices, pattern.join(), () => absorb(factor, pattern));
-    this.parfactors.push(
-      release({ logvars: [...placement.logvars], atoms: left.map((a) => atoms[a]), table, power: 1 }),
-    );
+    const copy = release({ logvars: [...placement.logvars], atoms: left.map((a) => atoms[a]), table, power: 1 });
+    this.parfactors.push(copy);
+    return copy;
   }
 
   /**

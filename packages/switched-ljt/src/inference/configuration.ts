@@ -1,8 +1,6 @@
 import { ImpossibleEvidenceError, listNames, ModelError, type Random } from "@liftpgm/core";
 import type { Facts } from "../evidence/facts";
-import type { Partition } from "../evidence/partitions";
-import { combine, type Piece, partitionsOf, type Setting } from "../evidence/piece";
-import { type Elimination, eliminate } from "../lifted/eliminate";
+import { combine, type Piece, type Setting } from "../evidence/piece";
 import { atomOf, type Block, type Cell, CONSTANT } from "../lifted/parfactor";
 import { cached, once } from "../memo";
 import { describeFactor, type Structure, type Variable } from "../model/structure";
@@ -11,7 +9,7 @@ import type { CountMoments } from "../tables/passes";
 import { stepsOf, type Table } from "../tables/table";
 import { add, difference, times, type Wide } from "../tables/wide";
 import type { JunctionTree } from "../tree/junction-tree";
-import { Messages } from "../tree/messages";
+import { Messages } from "../tree/propagation";
 import { askExplanation, type ExplanationEntry } from "./explanation";
 import { askCount, askDraws, askJoint, askMarginals, type JointTable, type Question } from "./questions";
 import { type GroundTerm, personsOf } from "./terms";
@@ -23,10 +21,10 @@ export interface MostProbable {
   readonly logProbability: number;
 }
 
-/** What one variable's cluster knows, and the questions that were put to it. */
+/** What one cluster knows. */
 interface Belief extends Omit<Piece, "variables"> {
+  /** For all variables with at most one argument that are at home in it. */
   readonly marginals: () => Question<Map<string, Float64Array>>;
-  readonly questions: Map<Cell | string, Question<Float64Array>>;
 }
 
 const isZero = ({ values }: Table): boolean => values?.includes(0) === false;
@@ -35,8 +33,11 @@ const isZero = ({ values }: Table): boolean => values?.includes(0) === false;
 export class Configuration {
   readonly messages: () => Messages = once(() => new Messages(this.setting, this.tree()));
   /** The total weight of the worlds that agree with the facts, each free variable averaged out. */
-  readonly weighing: () => Elimination = once(() => this.planWeighing());
-  private readonly beliefs = new Map<Variable, Belief>();
+  readonly weighing: () => Table = once(() => this.planWeighing());
+  private readonly beliefs = new Map<number, Belief>();
+  private readonly points = new Map<Variable, Float64Array[]>();
+  private readonly relations = new Map<Variable, Question<Map<string, Float64Array>>>();
+  private readonly marginals = new Map<Variable, Map<Cell | string, Question<Float64Array>>>();
 
   constructor(
     protected readonly structure: Structure,
@@ -60,7 +61,7 @@ export class Configuration {
   }
 
   /** @throws {@link ImpossibleEvidenceError} if no world has weight. */
-  answer<T>({ elimination: { root }, read }: Question<T>, maximise = false): T {
+  answer<T>({ root, read }: Question<T>, maximise = false): T {
     if (!root.values) evaluate(pendingSteps([root]), maximise);
     if (isZero(root)) throw this.impossibility(root);
     return read();
@@ -68,14 +69,14 @@ export class Configuration {
 
   /** Whether a world with weight agrees with the facts. */
   isPossible(): boolean {
-    const { root } = this.weighing();
+    const root = this.weighing();
     evaluate(pendingSteps([root]));
     return !isZero(root);
   }
 
   logWeight(): Wide {
-    const elimination = this.weighing();
-    return this.answer({ elimination, read: () => elimination.root.offset });
+    const root = this.weighing();
+    return this.answer({ root, read: () => root.offset });
   }
 
   /** As {@link logWeight} without the evidence, which all posteriors of the configuration share. */
@@ -104,31 +105,34 @@ export class Configuration {
     return hasEvidence ? Math.min(0, difference(weight, this.logPriorWeight())) : 0;
   }
 
-  /** The term must be free. Terms that nothing tells apart get the same question. */
+  /** Terms that nothing tells apart get the same array. */
+  distribution(term: GroundTerm): Float64Array {
+    const { variable, members } = term;
+    const fixed = this.facts.valueOf(variable, members);
+    if (Number.isNaN(fixed)) return this.answer(this.marginal(term));
+    // Impossible evidence has no answers, not even its own.
+    this.logWeight();
+    const points = cached(this.points, variable, (): Float64Array[] => []);
+    points[fixed] ??= new Float64Array(variable.size).fill(1, fixed, fixed + 1);
+    return points[fixed];
+  }
+
+  /** The term must be free. */
   marginal(term: GroundTerm): Question<Float64Array> {
     const { variable, members } = term;
-    const { layout, marginals, questions } = this.beliefAbout(variable);
-    const cells = members.map((member, a) => (layout.get(variable.domains[a]) as Partition).cellOf(member));
+    const { layout } = this.beliefAbout(variable);
+    const { partitioner, facts } = this.setting;
+    const cells = variable.domains.map((name, a) => (layout.get(name) ?? partitioner.whole(name)).cellOf(members[a]));
     const blockOf = (): Block => {
-      const persons = personsOf(this.facts.population, term);
+      const persons = personsOf(facts.population, term);
       return atomOf(
         variable,
         cells,
         persons.map((person, a) => (cells[a].isConstant ? CONSTANT : persons.indexOf(person))),
       ).block;
     };
-    return cached(questions, cells.length === 1 ? cells[0] : blockOf().key, () => {
-      const { key, logvars } = blockOf();
-      if (logvars.length > 1) {
-        const { elimination, read } = this.joint([term]);
-        return { elimination, read: () => read().probabilities };
-      }
-      const { elimination, read } = marginals();
-      return {
-        elimination,
-        read: once(() => read().get(key) ?? new Float64Array(variable.size).fill(1 / variable.size)),
-      };
-    });
+    const known = cached(this.marginals, variable, () => new Map());
+    return cached(known, cells.length === 1 ? cells[0] : blockOf().key, () => this.marginalOn(blockOf(), term));
   }
 
   count(variable: Variable, value: number): Question<CountMoments> {
@@ -147,12 +151,25 @@ export class Configuration {
     const total = this.logWeight();
     const question = askExplanation(this.setting, this.messages().own.flat(), this.structure.variables);
     const explanation = this.answer(question, true);
-    return { explanation, logProbability: Math.min(0, difference(question.elimination.root.offset, total)) };
+    return { explanation, logProbability: Math.min(0, difference(question.root.offset, total)) };
   }
 
-  protected planWeighing(): Elimination {
-    const { parfactors } = combine(this.setting, this.messages().inbox(0));
-    return eliminate(parfactors, this.setting);
+  protected planWeighing(): Table {
+    return this.beliefAt(0).marginals().root;
+  }
+
+  private marginalOn({ key, logvars }: Block, term: GroundTerm): Question<Float64Array> {
+    if (logvars.length > 1) {
+      const { root, read } = this.joint([term]);
+      return { root, read: () => read().probabilities };
+    }
+    const { variable } = term;
+    const { parfactors, marginals } = this.beliefAbout(variable);
+    const { root, read } =
+      variable.domains.length > 1
+        ? cached(this.relations, variable, () => askMarginals(this.setting, parfactors, (other) => other === variable))
+        : marginals();
+    return { root, read: once(() => read().get(key) ?? new Float64Array(variable.size).fill(1 / variable.size)) };
   }
 
   private piecesAbout(terms: readonly GroundTerm[]): readonly Piece[] {
@@ -160,19 +177,16 @@ export class Configuration {
   }
 
   private beliefAbout(variable: Variable): Belief {
-    const { setting } = this;
-    return cached(this.beliefs, variable, () => {
-      const { layout, parfactors } = combine(
-        setting,
-        this.messages().about([variable]),
-        partitionsOf(setting, variable),
-      );
-      return {
-        layout,
-        parfactors,
-        marginals: once(() => askMarginals(setting, parfactors, variable)),
-        questions: new Map(),
-      };
+    return this.beliefAt(this.messages().homeOf(variable));
+  }
+
+  private beliefAt(cluster: number): Belief {
+    const { setting, messages } = this;
+    return cached(this.beliefs, cluster, () => {
+      const { layout, parfactors } = combine(setting, messages().inbox(cluster));
+      const isAsked = (variable: Variable): boolean =>
+        variable.domains.length <= 1 && messages().homeOf(variable) === cluster;
+      return { layout, parfactors, marginals: once(() => askMarginals(setting, parfactors, isAsked)) };
     });
   }
 

@@ -35,8 +35,7 @@ export class Engine {
   methodFor({ method = "tree" }: ParfactorOptions): Method {
     if (method === "elimination") return "lifted elimination";
     if (method !== "tree") throw new QueryError(`method must be "tree" or "elimination", not "${method}"`);
-    const { domains, selectors } = this.structure;
-    return domains.size + selectors.length === 0 ? "ground junction tree" : "lifted junction tree";
+    return this.structure.domains.size === 0 ? "ground junction tree" : "lifted junction tree";
   }
 
   /** The selectors that lack a value for some member and have no prior to make up for it. */

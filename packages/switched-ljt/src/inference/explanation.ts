@@ -82,9 +82,9 @@ export function askExplanation(
       if (isFree) blocks.push(atomOf(variable, [...cells], args).block);
     });
   }
-  const { elimination, probes } = withProbes(setting, parfactors, blocks, true);
+  const { root, probes } = withProbes(setting, parfactors, blocks, true);
   const read = (): ExplanationEntry[] => {
-    const counts = expectedCounts(elimination.root);
+    const counts = expectedCounts(root);
     const rosters = new Map(
       [...layout].flatMap(([name, partition]) => rostersOf(facts.population.domain(name), partition)),
     );
@@ -95,5 +95,5 @@ export function askExplanation(
         .filter(({ count }) => count > 0);
     });
   };
-  return { elimination, read };
+  return { root, read };
 }

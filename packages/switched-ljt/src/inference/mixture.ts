@@ -1,5 +1,5 @@
 import { logSumExp, type Random } from "@liftpgm/core";
-import { once } from "../memo";
+import { Memo, once } from "../memo";
 import type { Variable } from "../model/structure";
 import { indexMap, productOf, stridesOf } from "../tables/indexing";
 import { type CountMoments, normalised } from "../tables/passes";
@@ -15,6 +15,7 @@ interface Component {
 
 /** Answers over the configurations that unset selectors leave open, each weighed by prior · likelihood. */
 export class ConfigurationMixture {
+  private readonly memo = new Memo();
   private readonly weighed = once(() => {
     // A configuration that is impossible even without the evidence is an error.
     if (this.candidates.length > 1) for (const { configuration } of this.candidates) configuration.logPriorWeight();
@@ -42,10 +43,13 @@ export class ConfigurationMixture {
     return total > -1e-15 ? 0 : total;
   }
 
+  /** Terms that nothing tells apart get the same array. */
   marginal(term: GroundTerm): Float64Array {
     const components = this.components();
-    if (components.length === 1) return marginalIn(components[0].configuration, term);
-    return this.average(term.variable.size, (configuration) => marginalIn(configuration, term));
+    const { configuration } = components[0];
+    if (components.length === 1) return configuration.distribution(term);
+    const parts = components.map((component) => component.configuration.distribution(term));
+    return this.memo.get("", parts, () => this.average(term.variable.size, (other) => other.distribution(term)));
   }
 
   count(variable: Variable, value: number): CountMoments {
@@ -133,16 +137,6 @@ export class ConfigurationMixture {
     }
     return normalised(sum);
   }
-}
-
-function marginalIn(configuration: Configuration, term: GroundTerm): Float64Array {
-  const fixed = configuration.facts.valueOf(term.variable, term.members);
-  if (Number.isNaN(fixed)) return configuration.answer(configuration.marginal(term));
-  // Impossible evidence has no answers, not even its own.
-  configuration.logWeight();
-  const point = new Float64Array(term.variable.size);
-  point[fixed] = 1;
-  return point;
 }
 
 /** Each term's value or NaN, and the positions of the NaNs. */

@@ -1,7 +1,6 @@
 import { costOf } from "../budget";
 import { eliminateInOrder, type GroundFactor, groundFactor } from "../ground/buckets";
 import { eliminationOrder } from "../ground/order";
-import type { Elimination } from "../lifted/eliminate";
 import { once } from "../memo";
 import type { Factor } from "../model/structure";
 import { pendingSteps } from "../tables/evaluate";
@@ -28,22 +27,24 @@ function sliced({ atoms, table }: Factor, values: readonly number[]): GroundFact
   return { table, strides, power: 1, start, scope };
 }
 
-/** A model without domains or selectors, for which one elimination and one sweep back give all marginals. */
+/** A model without domains, for which one elimination and one sweep back give all marginals. */
 export class NetworkConfiguration extends Configuration {
   private readonly probes: Table[] = [];
-  private readonly counts = once(() => expectedCounts(this.weighing().root));
+  private readonly counts = once(() => expectedCounts(this.weighing()));
 
   override marginal({ variable }: GroundTerm): Question<Float64Array> {
     const read = (): Float64Array => normalised(this.counts().get(this.probes[variable.index]) as Float64Array);
-    return { elimination: this.weighing(), read };
+    return { root: this.weighing(), read };
   }
 
-  protected override planWeighing(): Elimination {
+  protected override planWeighing(): Table {
     const { variables, factors } = this.structure;
     const { facts, budget, memo } = this.setting;
     const sizes = variables.map(({ size }) => size);
     const values = variables.map((variable) => facts.valueOf(variable));
-    const open = factors.filter(({ child }) => !(child && facts.isImposed(child.variable)));
+    const open = factors.filter(
+      (factor) => facts.isOpen(factor) && !(factor.child && facts.isImposed(factor.child.variable)),
+    );
     const ground = open.map((factor) => sliced(factor, values));
     let logWorlds = 0;
     for (const { index, size } of variables) {
@@ -68,6 +69,6 @@ export class NetworkConfiguration extends Configuration {
       if (costOf(other) < costOf(steps)) steps = other;
     }
     budget.checkSteps(steps);
-    return { root: steps[steps.length - 1], counted: [], grounded: [] };
+    return steps[steps.length - 1];
   }
 }

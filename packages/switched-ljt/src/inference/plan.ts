@@ -2,9 +2,8 @@ import { formatCount, listNames, type Plan, type Population, TooCostlyError } fr
 import { costOf, largestOf } from "../budget";
 import { Facts } from "../evidence/facts";
 import { partitionsOf } from "../evidence/piece";
-import type { Elimination } from "../lifted/eliminate";
 import { describeFactor, type Factor, type Structure } from "../model/structure";
-import { stepsOf } from "../tables/table";
+import { stepsOf, type Table } from "../tables/table";
 import { describeTree } from "../tree/inspect";
 import type { Configuration } from "./configuration";
 import { type Engine, everyTermOf, type Method, type ParfactorOptions } from "./engine";
@@ -21,21 +20,21 @@ type Section = Plan["details"][number];
 const REASONS: Readonly<Record<Method, string>> = {
   "lifted junction tree": "One tree serves all configurations, and members that nothing tells apart are handled once.",
   "lifted elimination": "It was asked for: each query eliminates the whole model, without a tree.",
-  "ground junction tree": "The model has no domains and no selectors, so one sweep each way gives all marginals.",
+  "ground junction tree": "The model has no domains, so one sweep each way gives all marginals.",
 };
 
 /** The eliminations that the answers and the log-likelihood take. */
-function eliminationsIn(configuration: Configuration, query: Query): Elimination[] {
+function eliminationsIn(configuration: Configuration, query: Query): Table[] {
   const found = new Set([configuration.weighing()]);
   for (const part of query) {
     if (isCount(part)) {
-      found.add(configuration.count(part.variable, part.value).elimination);
+      found.add(configuration.count(part.variable, part.value).root);
       continue;
     }
     for (let i = 0; i < part.count; i++) {
       const term = termAt(part, i);
       if (Number.isNaN(configuration.facts.valueOf(term.variable, term.members)))
-        found.add(configuration.marginal(term).elimination);
+        found.add(configuration.marginal(term).root);
     }
   }
   return configuration.observed.length > 0 ? [...found, configuration.prior.weighing()] : [...found];
@@ -79,24 +78,20 @@ function workOf(
   query: Query,
 ): Pick<ParfactorPlan, "cost" | "grounded" | "liftedSize"> & { readonly lines: string[] } {
   const eliminations = configurations.flatMap((configuration) => eliminationsIn(configuration, query));
-  const steps = stepsOf(
-    eliminations.map(({ root }) => root),
-    ({ recipe }) => recipe !== undefined,
-  );
+  const steps = stepsOf(eliminations, ({ recipe }) => recipe !== undefined);
   const largest = largestOf(steps);
   const cause = largest && factors[largest.origin];
-  const cells = eliminations.flatMap(({ grounded }) => grounded);
+  const remarks = steps.flatMap((step) => step.remarks ?? []);
   const parfactors = configurations[0]
     .messages()
     .own.flat()
     .flatMap((piece) => piece.parfactors);
   return {
     cost: costOf(steps),
-    grounded: [...new Set(cells.map(({ domain }) => domain))],
+    grounded: [...new Set(remarks.flatMap(({ grounded }) => grounded ?? []))],
     liftedSize: new Set(parfactors.flatMap(({ atoms }) => atoms.map(({ block }) => block.key))).size,
     lines: [
-      ...new Set(eliminations.flatMap(({ counted }) => counted.map((count) => `counts ${count}`))),
-      ...new Set(cells.map(({ domain, size }) => `grounds ${formatCount(size)} members of ${domain}`)),
+      ...new Set(remarks.map(({ text }) => text)),
       `${formatCount(steps.length)} tables, the largest with ${formatCount(largest?.jointSize ?? 0)} entries${cause ? `, from ${describeFactor(cause)}` : ""}`,
     ],
   };

@@ -1,7 +1,7 @@
 import type { Random } from "@liftpgm/core";
 import type { Partition } from "../evidence/partitions";
 import { combine, type Piece, partitionsOf, type Setting } from "../evidence/piece";
-import { type Elimination, eliminate } from "../lifted/eliminate";
+import { eliminate } from "../lifted/eliminate";
 import { atomOf, type Block, type Cell, CONSTANT, onBlock, type Parfactor } from "../lifted/parfactor";
 import { singleOf, split, withRest } from "../lifted/split";
 import { cached, once } from "../memo";
@@ -10,9 +10,9 @@ import { type CountMoments, countMoments, drawValues, expectedCounts, normalised
 import { probe, type Table } from "../tables/table";
 import { type GroundTerm, personsOf } from "./terms";
 
-/** A plan, and how to read the answer from it once it was evaluated. */
+/** The last table of a plan, and how to read the answer once that was evaluated. */
 export interface Question<T> {
-  readonly elimination: Elimination;
+  readonly root: Table;
   read(): T;
 }
 
@@ -22,35 +22,35 @@ export function withProbes(
   parfactors: readonly Parfactor[],
   blocks: readonly Block[],
   maximise = false,
-): { readonly elimination: Elimination; readonly probes: readonly Table[] } {
+): { readonly root: Table; readonly probes: readonly Table[] } {
   const probes = blocks.map(({ variable }) => probe(variable.size));
   const marks = blocks.map((block, b) => onBlock(block, probes[b]));
-  return { elimination: eliminate([...parfactors, ...marks], { budget, maximise }), probes };
+  return { root: eliminate([...parfactors, ...marks], { budget, maximise }), probes };
 }
 
-/** The variable's blocks with at most one logical variable. Probes on others would keep cells from being pooled. */
-function simpleBlocksOf(variable: Variable, parfactors: readonly Parfactor[]): Block[] {
+/** The variables' blocks with at most one logical variable. Probes on others would keep cells from being pooled. */
+function simpleBlocksOf(parfactors: readonly Parfactor[], isAsked: (variable: Variable) => boolean): Block[] {
   const blocks = new Map<string, Block>();
   for (const { atoms } of parfactors) {
     for (const { block } of atoms)
-      if (block.variable === variable && block.logvars.length <= 1) blocks.set(block.key, block);
+      if (block.logvars.length <= 1 && isAsked(block.variable as Variable)) blocks.set(block.key, block);
   }
   return [...blocks.values()];
 }
 
-/** The distribution of any one term of each of the variable's simple blocks, by key, from one elimination. */
+/** The distribution of any one term of each of the variables' simple blocks, by key, from one elimination. */
 export function askMarginals(
   setting: Setting,
   parfactors: readonly Parfactor[],
-  variable: Variable,
+  isAsked: (variable: Variable) => boolean,
 ): Question<Map<string, Float64Array>> {
-  const blocks = simpleBlocksOf(variable, parfactors);
-  const { elimination, probes } = withProbes(setting, parfactors, blocks);
+  const blocks = simpleBlocksOf(parfactors, isAsked);
+  const { root, probes } = withProbes(setting, parfactors, blocks);
   const read = once(() => {
-    const counts = expectedCounts(elimination.root);
+    const counts = expectedCounts(root);
     return new Map(blocks.map(({ key }, b) => [key, normalised(counts.get(probes[b]) as Float64Array)]));
   });
-  return { elimination, read };
+  return { root, read };
 }
 
 /** How many terms of a variable with one argument have the value. */
@@ -60,8 +60,8 @@ export function askCount(
   variable: Variable,
   value: number,
 ): Question<CountMoments> {
-  const blocks = simpleBlocksOf(variable, parfactors);
-  const { elimination } = withProbes(setting, parfactors, blocks);
+  const blocks = simpleBlocksOf(parfactors, (other) => other === variable);
+  const { root } = withProbes(setting, parfactors, blocks);
   let seen = 0;
   let untouched = -blocks.reduce((terms, { cells }) => terms + cells[0].size, 0);
   for (const { cells } of setting.partitioner.layout(partitionsOf(setting, variable)).values()) {
@@ -73,10 +73,10 @@ export function askCount(
   }
   const share = 1 / variable.size;
   const read = (): CountMoments => {
-    const { mean, variance } = countMoments(elimination.root, value);
+    const { mean, variance } = countMoments(root, value);
     return { mean: seen + untouched * share + mean, variance: untouched * share * (1 - share) + variance };
   };
-  return { elimination, read };
+  return { root, read };
 }
 
 /** Splits the terms' members off their cells, which gives each term a block of its own. Equal terms get one object. */
@@ -132,13 +132,13 @@ export function askJoint(
 ): Question<JointTable> {
   const { parfactors, blocks } = singleOut(setting, pieces, terms, () => true);
   const keep = [...new Set(blocks)];
-  const elimination = eliminate(parfactors, { budget: setting.budget, keep });
+  const root = eliminate(parfactors, { budget: setting.budget, keep });
   const read = once(() => ({
-    probabilities: normalised((elimination.root.values as Float64Array).map(Math.exp)),
+    probabilities: normalised((root.values as Float64Array).map(Math.exp)),
     sizes: keep.map(({ variable }) => variable.size),
     axes: blocks.map((block) => keep.indexOf(block)),
   }));
-  return { elimination, read };
+  return { root, read };
 }
 
 /** Joint draws of free terms. Members that stand in no relation stay lifted, so that they can be counted with the rest. */
@@ -151,11 +151,11 @@ export function askDraws(
 ): Question<Int32Array[]> {
   const { parfactors, blocks } = singleOut(setting, pieces, terms, ({ members }) => members.length > 1);
   const distinct = [...new Set(blocks)];
-  const { elimination, probes } = withProbes(setting, parfactors, distinct);
+  const { root, probes } = withProbes(setting, parfactors, distinct);
   const read = (): Int32Array[] => {
-    const drawn = drawValues(elimination.root, count, random);
+    const drawn = drawValues(root, count, random);
     const byBlock = new Map(distinct.map((block, b) => [block, drawn.get(probes[b]) as Int32Array]));
     return blocks.map((block) => byBlock.get(block) as Int32Array);
   };
-  return { elimination, read };
+  return { root, read };
 }

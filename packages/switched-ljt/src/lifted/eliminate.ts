@@ -5,7 +5,7 @@ import { eliminationOrder } from "../ground/order";
 import { cached } from "../memo";
 import { isVariable } from "../model/structure";
 import { pendingSteps } from "../tables/evaluate";
-import type { Table } from "../tables/table";
+import type { Remark, Table } from "../tables/table";
 import { type Census, unitsOf } from "./census";
 import { count } from "./count";
 import { histogramCount } from "./histograms";
@@ -21,21 +21,10 @@ export interface EliminationOptions {
   readonly maximise?: boolean;
 }
 
-/** A planned elimination. */
-export interface Elimination {
-  readonly root: Table;
-  /** The counts that it makes, for people. */
-  readonly counted: readonly string[];
-  /** The cells that it splits into single members because no lifted operator applies. */
-  readonly grounded: readonly Cell[];
-}
-
 /** A sum up to this size is made without a look at the other operators. */
 const SMALL_SUM = 2 ** 16;
 /** A plan that counts is compared with one that grounds only above this cost. */
 const CHEAP_PLAN = 2 ** 22;
-/** Grounding gets this share of the limit on parfactors, which keeps a refusal quick. */
-const GROUNDING_SHARE = 1 / 8;
 
 const histogramsOf = ({ cell, types }: Census): number => histogramCount(cell.size, types);
 
@@ -48,7 +37,7 @@ function originOf(parfactors: readonly Parfactor[]): number {
   return least(parfactors, ({ logvars, table }) => (table.origin < 0 ? 1 : -logvars.length))?.table.origin ?? -1;
 }
 
-function groundSmallestCell(workspace: Workspace, lifted: readonly Parfactor[], budget: Budget): Cell {
+function groundSmallestCell(workspace: Workspace, lifted: readonly Parfactor[], budget: Budget): Remark {
   const tangled = lifted.filter(({ logvars }) => logvars.length > 1);
   const cells = (tangled.length > 0 ? tangled : lifted).flatMap(({ logvars }) => logvars);
   const cell = least(cells, ({ size }) => size) as Cell;
@@ -58,10 +47,10 @@ function groundSmallestCell(workspace: Workspace, lifted: readonly Parfactor[], 
     workspace.parfactors.size,
   );
   const activity = `it has no lifted solution, and grounding ${cell.domain}`;
-  budget.check(activity, copies, "factors", budget.maxParfactors * GROUNDING_SHARE, originOf(users));
+  budget.check(activity, copies, "factors", budget.maxGroundings, originOf(users));
   const singles = Array.from({ length: cell.size }, () => singleOf(cell, true));
   workspace.replace(users, split(users, new Map([[cell, singles]]), budget));
-  return cell;
+  return { text: `grounds ${formatCount(cell.size)} members of ${cell.domain}`, grounded: cell.domain };
 }
 
 function eliminateGround(workspace: Workspace, { budget, keep = [] }: EliminationOptions): Table {
@@ -85,11 +74,15 @@ function eliminateGround(workspace: Workspace, { budget, keep = [] }: Eliminatio
   return eliminateInOrder(sizes, factors, order, kept);
 }
 
-/** Applies operators until every parfactor is ground. Each count is noted in `counted`; without that, none is made. */
-function plan(parfactors: readonly Parfactor[], options: EliminationOptions, counted?: string[]): Elimination {
+/** Applies operators until every parfactor is ground, noting each count and each grounding in `remarks`. */
+function plan(
+  parfactors: readonly Parfactor[],
+  options: EliminationOptions,
+  mayCount: boolean,
+  remarks: Remark[],
+): Table {
   const { budget, maximise = false } = options;
   const workspace = new Workspace(parfactors, ({ logvars }) => logvars.length > 0);
-  const grounded: Cell[] = [];
   for (let looked = 0; ; ) {
     const sum = workspace.cheapestSum();
     if (sum && sum.size <= SMALL_SUM) {
@@ -97,43 +90,55 @@ function plan(parfactors: readonly Parfactor[], options: EliminationOptions, cou
       continue;
     }
     const lifted = [...workspace.parfactors].filter(({ logvars }) => logvars.length > 0);
-    if (lifted.length === 0) return { root: eliminateGround(workspace, options), counted: counted ?? [], grounded };
+    if (lifted.length === 0) return eliminateGround(workspace, options);
     looked += lifted.length;
-    budget.checkCopies(looked, originOf(lifted));
-    const census = counted && least(censusesOf(unitsOf(workspace), maximise), histogramsOf);
+    budget.check("choosing the operators", looked, "looks at a parfactor", budget.maxParfactors, originOf(lifted));
+    const census = mayCount ? least(censusesOf(unitsOf(workspace), maximise), histogramsOf) : undefined;
     if (sum && !(census && histogramsOf(census) < sum.size)) workspace.sumOut(sum);
     else if (census) {
-      const what = `${formatCount(census.cell.size)} members of ${census.cell.domain} by ${formatCount(census.types)} types`;
-      counted.push(`${what}: ${formatCount(histogramsOf(census))} histograms`);
-      budget.checkTable(`counting ${what}`, histogramsOf(census), originOf(census.links));
+      const { cell, types, units } = census;
+      const what = `${formatCount(cell.size)} members of ${cell.domain} by ${formatCount(types)} types`;
+      remarks.push({ text: `counts ${what}: ${formatCount(histogramsOf(census))} histograms` });
+      budget.checkTable(`counting ${what}`, histogramsOf(census), originOf(units[0].parfactors));
       count(workspace, census, maximise);
-    } else grounded.push(groundSmallestCell(workspace, lifted, budget));
+    } else remarks.push(groundSmallestCell(workspace, lifted, budget));
   }
 }
 
-function attempt(make: () => Elimination, budget: Budget): { outcome: Elimination | TooCostlyError; cost: number } {
+interface Attempt {
+  readonly outcome: Table | TooCostlyError;
+  readonly cost: number;
+  readonly remarks: readonly Remark[];
+}
+
+function attempt(parfactors: readonly Parfactor[], options: EliminationOptions, mayCount: boolean): Attempt {
+  const remarks: Remark[] = [];
   try {
-    const outcome = make();
-    const steps = pendingSteps([outcome.root]);
-    budget.checkSteps(steps);
-    return { outcome, cost: costOf(steps) };
+    const root = plan(parfactors, options, mayCount, remarks);
+    root.remarks = remarks;
+    const steps = pendingSteps([root]);
+    options.budget.checkSteps(steps);
+    return { outcome: root, cost: costOf(steps), remarks };
   } catch (error) {
-    if (error instanceof TooCostlyError) return { outcome: error, cost: Infinity };
+    if (error instanceof TooCostlyError) return { outcome: error, cost: Infinity, remarks };
     throw error;
   }
 }
 
+/** As {@link eliminate}, but it returns its refusal. */
+export function tryToEliminate(parfactors: readonly Parfactor[], options: EliminationOptions): Table | TooCostlyError {
+  const counting = attempt(parfactors, options, true);
+  if (counting.cost <= CHEAP_PLAN || counting.remarks.every(({ grounded }) => grounded)) return counting.outcome;
+  const grounding = attempt(parfactors, options, false);
+  return (grounding.cost < counting.cost ? grounding : counting).outcome;
+}
+
 /**
- * Plans to average every variable but the kept ones out of the parfactors' product.
+ * Plans to average every variable but the kept ones out of the parfactors' product. Returns the table over those.
  * @throws {@link TooCostlyError} unless the plan is within the budget.
  */
-export function eliminate(parfactors: readonly Parfactor[], options: EliminationOptions): Elimination {
-  const counted: string[] = [];
-  let best = attempt(() => plan(parfactors, options, counted), options.budget);
-  if (counted.length > 0 && best.cost > CHEAP_PLAN) {
-    const grounding = attempt(() => plan(parfactors, options), options.budget);
-    if (grounding.cost < best.cost) best = grounding;
-  }
-  if (best.outcome instanceof TooCostlyError) throw best.outcome;
-  return best.outcome;
+export function eliminate(parfactors: readonly Parfactor[], options: EliminationOptions): Table {
+  const outcome = tryToEliminate(parfactors, options);
+  if (outcome instanceof TooCostlyError) throw outcome;
+  return outcome;
 }

@@ -22,6 +22,12 @@ export interface Recipe {
   bounds?(): Int32Array;
 }
 
+export interface Remark {
+  readonly text: string;
+  /** The domain of a cell that had to be grounded. */
+  readonly grounded?: string;
+}
+
 let created = 0;
 
 /**
@@ -38,6 +44,8 @@ export class Table {
   probed = false;
   /** In a probed table that sums, each joint entry's share of its run. */
   shares: Float64Array | undefined = undefined;
+  /** How it was planned, where that is worth telling. */
+  remarks: readonly Remark[] | undefined = undefined;
 
   constructor(
     readonly size: number,

@@ -60,6 +60,7 @@ function cliquesOf(sizes: readonly number[], factors: readonly Factor[]): Clique
     scope.reduce((first, variable) => Math.min(first, turnOf.get(variable) as number), Infinity);
   const cliques: Clique[] = [];
   const cliqueAt: Clique[] = [];
+  const bySeparator = new Map<string, Clique[]>();
   for (let turn = steps.length - 1; turn >= 0; turn--) {
     const { variable, neighbours } = steps[turn];
     const above: Clique | undefined = cliqueAt[firstTurn(neighbours)];
@@ -68,9 +69,16 @@ function cliquesOf(sizes: readonly number[], factors: readonly Factor[]): Clique
       cliqueAt[turn] = above;
       continue;
     }
-    cliqueAt[turn] = { variables: new Set([...neighbours, variable]), factors: [], neighbours: above ? [above] : [] };
-    above?.neighbours.push(cliqueAt[turn]);
-    cliques.push(cliqueAt[turn]);
+    const clique: Clique = { variables: new Set([...neighbours, variable]), factors: [], neighbours: [] };
+    cliqueAt[turn] = clique;
+    cliques.push(clique);
+    if (!above) continue;
+    // Cliques with one separator form a binary tree. Around a hub, each message would have to gather all the others.
+    const alike = cached(bySeparator, neighbours.toSorted().join(), () => [above]);
+    const parent = alike[(alike.length - 1) >> 1];
+    alike.push(clique);
+    parent.neighbours.push(clique);
+    clique.neighbours.push(parent);
   }
   for (const factor of factors) cliqueAt[firstTurn(scopeOf(factor))].factors.push(factor);
   return cliques;
@@ -79,7 +87,7 @@ function cliquesOf(sizes: readonly number[], factors: readonly Factor[]): Clique
 /** Adds the tree that holds `start` to the clusters, by the edge between the two trees with the largest overlap. */
 function attach(clusters: Cluster[], holders: Map<number, number[]>, start: Clique, gatedLike: Factor): Set<Clique> {
   const part = new Set([start]);
-  let best = { clique: start, cluster: clusters.length > 0 ? 0 : -1, overlap: 0 };
+  let best = { clique: start, cluster: (clusters.length - 1) >> 1, overlap: 0 };
   for (const clique of part) {
     for (const neighbour of clique.neighbours) part.add(neighbour);
     const overlaps = new Map<number, number>();

@@ -1,48 +1,10 @@
-import { combine, type Piece, pieceOf, type Setting } from "../evidence/piece";
+import type { Piece, Setting } from "../evidence/piece";
 import { shatter } from "../evidence/shatter";
-import { multiply, type Parfactor } from "../lifted/parfactor";
-import type { Sum } from "../lifted/sum-out";
-import { Workspace } from "../lifted/workspace";
 import { cached } from "../memo";
-import type { Range, Variable } from "../model/structure";
+import type { Variable } from "../model/structure";
 import { evaluate, pendingSteps } from "../tables/evaluate";
 import type { JunctionTree } from "./junction-tree";
-
-const LARGEST_MESSAGE_SUM = 2 ** 16;
-
-/**
- * A message sees only a part of the model, so it makes no sum that might be a poor choice for the whole: none that
- * is large, and none that ties further terms of one variable together.
- */
-function isSafe({ size, parts, left, summed }: Sum): boolean {
-  if (size > LARGEST_MESSAGE_SUM) return false;
-  if (parts.some(({ table }) => table.size === size)) return true;
-  return new Set([...left, ...summed].map(({ block }) => block.variable)).size === left.length + summed.length;
-}
-
-/** With ground parfactors on the same atoms multiplied, as a message may have one from each cell. */
-function merged(parfactors: readonly Parfactor[]): Parfactor[] {
-  const alike = new Map<string | Parfactor, Parfactor[]>();
-  for (const parfactor of parfactors) {
-    const key = parfactor.logvars.length > 0 ? parfactor : parfactor.atoms.map(({ block }) => block.key).join();
-    cached(alike, key, () => []).push(parfactor);
-  }
-  return [...alike.values()].map((same) => {
-    const [{ atoms }] = same;
-    return same.length === 1 ? same[0] : { logvars: [], atoms, table: multiply(same, atoms), power: 1 };
-  });
-}
-
-/** Sums out of the pieces what it can of `goners`. What is stuck stays for a later cluster, which fuses the two. */
-function messageOf(setting: Setting, pieces: readonly Piece[], goners: ReadonlySet<Range>): Piece {
-  const { layout, parfactors } = combine(setting, pieces);
-  const workspace = new Workspace(parfactors, ({ variable }) => goners.has(variable));
-  for (let sum = workspace.cheapestSum(); sum; sum = workspace.cheapestSum()) {
-    if (isSafe(sum)) workspace.sumOut(sum);
-    else workspace.skip(sum);
-  }
-  return pieceOf(merged(workspace.result()), layout);
-}
+import { messageOf } from "./message";
 
 /** Algorithm 2 of the paper: Shafer–Shenoy messages for one configuration, each made when it is first needed. */
 export class Messages {
@@ -67,10 +29,15 @@ export class Messages {
     });
   }
 
-  /** All that the cluster of the first variable knows. No term of any of the variables is summed out in it. */
+  /** The cluster that answers for a variable. One that no open factor has is uniform, which any cluster can say. */
+  homeOf(variable: Variable): number {
+    return this.holders.get(variable)?.[0] ?? 0;
+  }
+
+  /** All that one cluster knows, with no term of any of the variables summed out. */
   about(variables: readonly Variable[]): readonly Piece[] {
-    const held = [...new Set(variables)].filter((variable) => this.holders.has(variable));
-    return this.inbox(this.holders.get(held[0])?.[0] ?? 0, new Set(held.slice(1)));
+    const [first, ...others] = [...new Set(variables)].filter((variable) => this.holders.has(variable));
+    return this.inbox(this.homeOf(first), new Set(others));
   }
 
   /** Works out every message, with its tables. */

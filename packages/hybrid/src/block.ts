@@ -7,10 +7,14 @@ import { remember } from "./remember";
 
 /** What it takes to set up one configuration, counted as operations. */
 const OVERHEAD = 5000;
-/** Numbers that one block may keep in the covariances of its configurations. */
-const KEPT_NUMBERS = 2 ** 20;
+
 /** So many are set up sooner than they are compared. */
 const FEW_COVARIANCES = 64;
+
+/** How many more numbers the blocks of one job may keep for later rows and queries. */
+export class Room {
+  left: number = 2 ** 23;
+}
 
 /** A variable's cases, numbered alike where they differ only in their intercept. */
 interface Spreads {
@@ -53,6 +57,7 @@ export class Block {
     private readonly network: Network,
     readonly members: readonly number[],
     isHidden: (variable: number) => boolean,
+    private readonly room: Room,
   ) {
     const { length } = members;
     this.given = parentsFirst(
@@ -92,7 +97,6 @@ export class Block {
    */
   components(targets: readonly number[], configurations: Configurations, values: Float64Array): internals.Components {
     const positions = targets.map((target) => this.positions.get(target) ?? -1);
-
     const conditionalOf = (c: number): internals.Conditional => {
       configurations.assign(c, values);
       return this.select(values);
@@ -138,8 +142,10 @@ export class Block {
     const overflowed = members.find((_, i) => !Number.isFinite(covariance.get(i, i)));
     if (overflowed !== undefined) throw new QueryError(`the variance of ${nodes[overflowed].name} is beyond 1e308`);
     const conditional = new internals.Conditional(covariance, this.observedPositions);
-    const hasRoom = this.kept.size * (2 * members.length ** 2 + 200) < KEPT_NUMBERS;
-    if (hasRoom && Number.isSafeInteger(key)) this.kept.set(key, conditional);
+    if (this.room.left > 0 && Number.isSafeInteger(key)) {
+      this.kept.set(key, conditional);
+      this.room.left -= 2 * members.length ** 2 + 200;
+    }
     return conditional;
   }
 

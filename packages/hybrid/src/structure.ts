@@ -1,6 +1,6 @@
 import { internals } from "@liftpgm/gmm-approx";
 import { type EliminationPlan, planElimination } from "@liftpgm/switched-ljt";
-import { Block } from "./block";
+import { Block, Room } from "./block";
 import { ancestorsOf, countConfigurations, type Network, parentsFirst } from "./network";
 import { remember } from "./remember";
 import { TableFactor } from "./table-factor";
@@ -44,7 +44,6 @@ export class Structure {
   private readonly blocks: Map<string, Block> = new Map();
   private readonly groupings: Map<string, readonly Group[]> = new Map();
   private readonly eliminations: internals.RecentCache<Elimination> = new internals.RecentCache(KEPT_ELIMINATIONS);
-
   private readonly surveys: internals.RecentCache<Survey> = new internals.RecentCache(2);
 
   /** @param mostEnumerated Operations that enumerating one block, or one elimination, may take. */
@@ -52,6 +51,7 @@ export class Structure {
     readonly network: Network,
     readonly roles: readonly Role[],
     readonly mostEnumerated: number,
+    private readonly room: Room = new Room(),
   ) {
     const observed = [...roles.keys()].filter((variable) => roles[variable] === "observed");
     const relevant = ancestorsOf(network, observed, (variable) => roles[variable] === "set");
@@ -69,7 +69,7 @@ export class Structure {
   }
 
   blockOf(members: readonly number[]): Block {
-    return remember(this.blocks, members.join(), () => new Block(this.network, members, this.isHidden));
+    return remember(this.blocks, members.join(), () => new Block(this.network, members, this.isHidden, this.room));
   }
 
   /** One block that holds all of the groups' variables. */
@@ -176,20 +176,29 @@ export function rolesOf(values: Float64Array, isSet: (variable: number) => boole
   return roles;
 }
 
-/** Numbers that the kept structures may hold between them, and a guess at one's share for each variable. */
-const KEPT_NUMBERS = 2 ** 23;
+/** A guess at the numbers that a structure holds for each variable. */
 const NUMBERS_PER_VARIABLE = 1000;
 
-/** Gives rows their structures, and keeps those of recent patterns of missing cells. */
+/** Gives rows their structures. It keeps one for each pattern of missing cells, and starts afresh when out of room. */
 export function structuresFor(
   network: Network,
   maxCost: number,
   isSet: (variable: number) => boolean = () => false,
 ): (values: Float64Array) => Structure {
-  const kept = new internals.RecentCache<Structure>(KEPT_NUMBERS / (NUMBERS_PER_VARIABLE * network.nodes.length));
+  const kept = new Map<string, Structure>();
+  let room = new Room();
   return (values) => {
     let key = "";
     for (const value of values) key += Number.isNaN(value) ? "?" : "!";
-    return kept.get(key, () => new Structure(network, rolesOf(values, isSet), maxCost));
+    return remember(kept, key, () => {
+      if (room.left <= 0) {
+        kept.clear();
+        room = new Room();
+      }
+      const structure = new Structure(network, rolesOf(values, isSet), maxCost, room);
+      // The first has all the room for its blocks, however large the network.
+      if (kept.size > 0) room.left -= NUMBERS_PER_VARIABLE * values.length;
+      return structure;
+    });
   };
 }

@@ -13,7 +13,11 @@ fit <- function(file, formula) {
 
 variances <- function(file, formula) {
   model <- fit_file(file, formula)
-  result <- measure(function() ranef(model, condVar = TRUE))
+  data <- data.table::fread(file)
+  fitted <- lmerControl(optimizer = NULL, calc.derivs = FALSE)
+  result <- measure(function() {
+    ranef(lmer(as.formula(formula), data, REML = FALSE, start = getME(model, "theta"), control = fitted), condVar = TRUE)
+  })
   list(
     timing = result$timing,
     intercept = fixef(model)[[1]],

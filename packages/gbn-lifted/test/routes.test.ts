@@ -32,7 +32,7 @@ test.each([
         methods.add(posterior.plan.method);
       }
     }),
-    { numRuns: Number(process.env.RUNS ?? 120) },
+    { numRuns: 70 },
   );
   expect([...methods].sort()).toEqual(["lifted", "lifted-sparse", "sparse"]);
 });

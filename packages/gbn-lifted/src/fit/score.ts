@@ -11,6 +11,8 @@ import { inverseParts } from "./traces";
 const ABSORBED = 1e-11;
 /** The information on a weight that only multiplies a variance of 0. */
 const VANISHING = 1e-90;
+/** Without any information, a slope below this is rounding. */
+const FLAT = 1e-9;
 
 /** Σ aᵀPb over the sets of data, for one vector a per parameter, where P is V⁻¹ with X projected out. */
 class ProjectedProducts {
@@ -85,7 +87,8 @@ export class Score {
     for (const [i, product] of this.ofCovariance.result().data.entries()) data[i] += product / 2;
     parameters.forEach(({ role }, k) => {
       this.gradient[k] += (this.seen[k] - this.expected[k]) / 2;
-      if (role === "variance" || this.information.get(k, k) > VANISHING) return;
+      const isFlat = this.information.get(k, k) <= VANISHING && Math.abs(this.gradient[k]) < FLAT;
+      if (role === "variance" || !isFlat) return;
       this.gradient[k] = 0;
       for (let l = 0; l < size; l++) data[k * size + l] = data[l * size + k] = 0;
     });

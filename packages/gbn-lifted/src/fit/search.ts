@@ -122,7 +122,7 @@ class Climber {
       ),
       upper: searched.map((_, k) => boundOf(k, Infinity)),
       // The more levels a variance has, the nearer the average information is to the Hessian, and the last step to exact.
-      tolerance: Math.min(1e-4, 1e-10 * fewestLevels ** 2),
+      tolerance: Math.min(1e-4, 1e-12 + (fewestLevels / 1e4) ** 4),
       maxIterations: maxIterations === undefined ? undefined : maxIterations - this.iterations,
       evaluate: (x) => this.evaluate(coordinates, x, measures),
       onIteration: async ({ value, x }) => {

@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from "@liftpgm/core";
+import { checkDraws, type Random, seededRandom } from "@liftpgm/core";
 import { distinctTuples } from "../columns";
 import { subtractShare } from "../lifting/projection";
 import { sizesOf } from "../lifting/strata";
@@ -11,7 +11,7 @@ const NORMAL_COST = 50;
 
 /** Joint draws, as a column per term. No covariance matrix is formed, so the cost grows in step with the terms. */
 export function drawTerms(terms: Terms, count: number, seed: number | undefined): Float64Array[] {
-  checkEntries(count * terms.count, "drawn numbers");
+  checkDraws(count, terms.count);
   const grids = terms.reaches.map((reach) => new MemberGrid(reach));
   const cost = grids.reduce((sum, { size, reach }) => sum + count * size * (reach.cost + NORMAL_COST), 0);
   checkCost(cost, terms.solution.maxCost, "too many draws of too many terms");

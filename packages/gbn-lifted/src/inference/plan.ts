@@ -45,7 +45,7 @@ export function planOf({ lifting, strata, cost }: Structure): Plan {
 export function refusedPlan(network: Network, population: Population, { reason, estimate }: TooCostlyError): Plan {
   const size = groundSize(network, population);
   return {
-    method: "none",
+    method: "refused",
     reason: `No route fits: ${reason}.`,
     groundSize: size,
     liftedSize: size,

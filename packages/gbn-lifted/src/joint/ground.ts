@@ -22,20 +22,16 @@ export function groundJoint(model: GaussianNetworkModel): GroundJoint {
   const equations: LinearEquation[] = [];
   /** The places among a variable's terms of those that agree with `members`, the last domain fastest. */
   const placesOf = (names: readonly string[], members: ReadonlyMap<string, number>): number[] =>
-    Object.keys(sizes)
-      .filter((name) => names.includes(name))
-      .reduce(
-        (places, name) => {
-          const own = members.has(name) ? [members.get(name) as number] : [...Array(sizes[name]).keys()];
-          return places.flatMap((place) => own.map((member) => place * sizes[name] + member));
-        },
-        [0],
-      );
+    names.reduce(
+      (places, name) => {
+        const own = members.has(name) ? [members.get(name) as number] : [...Array(sizes[name]).keys()];
+        return places.flatMap((place) => own.map((member) => place * sizes[name] + member));
+      },
+      [0],
+    );
   variables.forEach((variable, v) => {
     starts.push(terms.length);
-    const fastestFirst = Object.keys(sizes)
-      .filter((name) => variable.domains.includes(name))
-      .reverse();
+    const fastestFirst = variable.domains.toReversed();
     for (let place = 0; place < counts[v]; place++) {
       const members = new Map<string, number>();
       fastestFirst.reduce((rest, name) => {

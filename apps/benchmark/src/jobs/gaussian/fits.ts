@@ -100,7 +100,7 @@ interface PeerVariances {
 export const crossedVariancesJob: Job = {
   ...AGAINST_LME4,
   name: "fit-crossed-variances",
-  work: "all conditional variances of the crossed model: we start from the rows, and lme4 from its fitted model",
+  work: "all conditional variances of the crossed model, from its rows and its fitted variances",
   target: 10,
   run(context: JobContext): void {
     const columns = crossed(context);

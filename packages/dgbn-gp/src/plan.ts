@@ -100,8 +100,7 @@ export function checkCost(method: Method, prior: Prior, timeline: Timeline, dema
       WORKSPACE_LIMIT,
       "numbers in memory",
     );
-  else if (demand.answers > 0)
-    refuse((longest + demand.answers) * (states + 2) + draws, MOST_STORED, "numbers in memory");
+  else if (demand.answers > 0) refuse(6 * (longest + demand.answers) + draws, MOST_STORED, "numbers in memory");
 }
 
 function reasonFor(method: Method, { system, denseKernel }: Prior): string {

@@ -1,5 +1,6 @@
 import {
   type ContinuousAnswer,
+  checkDraws,
   type Draws,
   type EvidenceMap,
   formatCount,
@@ -132,10 +133,9 @@ export class Posterior implements SeriesPosterior {
   }
 
   sample(terms: readonly string[], { count, seed }: SampleOptions): Draws {
-    if (!Number.isSafeInteger(count) || count < 0)
-      throw new QueryError(`the number of draws must be a whole number, not ${count}`);
     const asked = this.#resolve(terms);
     const curves = curvesIn(asked);
+    checkDraws(count, pointCount(curves));
     this.#inference.check({ answers: pointCount(curves), draws: count });
     const [answers, job] = [new Answers(asked), new Job(this.#inference, curves)];
     const draws = new Float64Array(answers.count * count);

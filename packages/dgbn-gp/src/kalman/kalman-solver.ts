@@ -3,6 +3,8 @@ import type { Gaussian } from "../state-space/move";
 import { CrossCovariances } from "./cross-covariances";
 import { FactoredPass, type Problem } from "./factored-pass";
 import { FactoredSmoother } from "./factored-smoother";
+import { layoutOf } from "./layout";
+import { PairFilter, PairSmoother } from "./pair";
 import { samplePaths } from "./paths";
 import { FINISHED, PlainFilter } from "./plain-filter";
 import { PlainSmoother } from "./plain-smoother";
@@ -21,13 +23,20 @@ export function arithmeticFor(states: number, events: number): Arithmetic {
   return events < FEW_EVENTS ? "factored" : states === 1 ? "scalar" : "guarded";
 }
 
+function plainPasses(problem: Problem): { filter: PlainFilter; smoother: PlainSmoother } {
+  const layout = layoutOf(problem.system, true);
+  const pair = layout.size === 2 && !problem.task.joint;
+  const filter = new (pair ? PairFilter : PlainFilter)(problem, layout);
+  return { filter, smoother: new (pair ? PairSmoother : PlainSmoother)(problem, filter) };
+}
+
 export class KalmanSolver implements Solver {
   /** How many events so far the factored filter has had to take. */
   factoredEvents = 0;
   private readonly factored: FactoredPass;
   private readonly scalar?: ScalarPass;
   private smoother?: FactoredSmoother;
-  private plain?: { readonly filter: PlainFilter; readonly smoother: PlainSmoother };
+  private plain?: ReturnType<typeof plainPasses>;
 
   constructor(
     private readonly problem: Problem,
@@ -73,9 +82,8 @@ export class KalmanSolver implements Solver {
   /** Finishes the span with the plain passes from `head` on, or returns the event at which they gave up. */
   private solveTail(span: Span, head: number, smoothing: boolean, cross?: CrossCovariances): number {
     const { factored } = this;
-    const filter = this.plain?.filter ?? new PlainFilter(this.problem);
-    this.plain ??= { filter, smoother: new PlainSmoother(this.problem, filter) };
-    const { smoother } = this.plain;
+    this.plain ??= plainPasses(this.problem);
+    const { filter, smoother } = this.plain;
     const { task, system, events } = this.problem;
     const state: Gaussian = head === span.from ? system.prior(events.steps[head]) : factored.filter;
     const waryUntil = smoothing ? span.from + 4 * system.size + Math.floor((span.to - span.from) / 32) : 0;

@@ -6,6 +6,7 @@ import type { CrossCovariances } from "./cross-covariances";
 import type { Problem } from "./factored-pass";
 import { applied, congruent } from "./layout";
 import { FINISHED, type PlainFilter, WORST_CANCELLATION } from "./plain-filter";
+import { MOST_ROWS, Products } from "./products";
 import { Symmetric } from "./symmetric";
 
 /**
@@ -13,35 +14,41 @@ import { Symmetric } from "./symmetric";
  * information N of the later events; a filtered state (m, P) is then smoothed to m + P r and P − P N P.
  */
 export class PlainSmoother {
-  private readonly score: Float64Array;
-  private readonly information: Symmetric;
+  protected readonly score: Float64Array;
+  protected readonly information: Symmetric;
   /** The largest that each diagonal entry of N has been, which bounds its rounding error. */
-  private readonly peaks: Float64Array;
+  protected readonly peaks: Float64Array;
+  private readonly products: Products;
   private readonly work: Float64Array;
-  private request = 0;
+  protected request = 0;
 
   constructor(
-    private readonly problem: Problem,
-    private readonly filter: PlainFilter,
+    protected readonly problem: Problem,
+    protected readonly filter: PlainFilter,
   ) {
     const { size } = filter.layout;
     this.score = new Float64Array(size);
     this.information = new Symmetric(filter.layout);
     this.peaks = new Float64Array(size);
     this.work = new Float64Array(size);
+    this.products = new Products(this.information, false);
   }
 
   /** Turns the filtered moments of the requests into smoothed ones. Returns the event at which it gave up, if it did. */
   run(span: Span, cross?: CrossCovariances): number {
-    const { table, kept } = this.filter;
+    const { filter } = this;
+    const { table, cuts } = filter;
     this.information.reset();
     this.score.fill(0);
     this.peaks.fill(0);
     this.request = span.end - 1;
-    for (let stop = span.to; stop > kept; stop -= table.batch) {
-      const start = Math.max(kept, stop - table.batch);
-      table.load(start, stop, span.from);
-      const outcome = this.smooth(span.first, start, stop, cross);
+    for (let chunk = cuts.length - 2; chunk >= 0; chunk--) {
+      let outcome = chunk === cuts.length - 2 ? FINISHED : filter.replay(span, chunk);
+      for (let stop = cuts[chunk + 1]; outcome === FINISHED && stop > cuts[chunk]; stop -= table.batch) {
+        const start = Math.max(cuts[chunk], stop - table.batch);
+        table.load(start, stop, span.from);
+        outcome = this.smooth(filter.firstKept, start, stop, cross);
+      }
       if (outcome !== FINISHED) return outcome;
     }
     return FINISHED;
@@ -57,14 +64,14 @@ export class PlainSmoother {
     const covariance = congruent(map, this.information.full()).map((gained) => -gained);
     for (let i = 0; i < size; i++) {
       covariance[i * (size + 1)] += weights[i];
-      const magnitude = this.magnitude(map.data, i * map.columns) + weights[i];
+      const magnitude = this.peaks.reduce((sum, peak, j) => sum + peak * map.get(i, j) ** 2, weights[i]);
       if (!(magnitude <= WORST_CANCELLATION * covariance[i * (size + 1)])) return undefined;
     }
     cross?.replace((vector) => applied(map, vector));
     return { mean: applied(map, this.score), covariance: factorOf(size, covariance) };
   }
 
-  private smooth(first: number, start: number, stop: number, cross?: CrossCovariances): number {
+  protected smooth(first: number, start: number, stop: number, cross?: CrossCovariances): number {
     const { score, information, peaks, work } = this;
     const { entries, u, w } = information;
     const { gains, kept, loadings } = this.filter;
@@ -75,9 +82,8 @@ export class PlainSmoother {
     // Slot 0 has neither noise nor drift.
     const zeros = size * size;
     for (let event = stop - 1; event >= start; event--) {
-      for (; this.request >= first && requested[this.request] === event; this.request--) {
-        if (!this.answer(this.request, first, cross)) return event;
-      }
+      while (this.request >= first && requested[this.request] === event)
+        if (!this.answer(first, event, cross)) return event;
       const observed = !Number.isNaN(values[event]);
       const gain = (event - kept) * (size + 2);
       const loading = channels[event] * size;
@@ -115,30 +121,34 @@ export class PlainSmoother {
     });
   }
 
-  private answer(request: number, first: number, cross?: CrossCovariances): boolean {
-    const { score, work } = this;
-    const { spreads, loadings } = this.filter;
-    const { task } = this.problem;
+  /** Smooths the next requests at an event, and says whether they are accurate. */
+  private answer(first: number, event: number, cross?: CrossCovariances): boolean {
+    const { score, peaks, work } = this;
+    const { spreads, magnitudes, loadings } = this.filter;
+    const { events, channels, slots, means, variances } = this.problem.task;
     const size = score.length;
-    const at = (request - first) * (size + 1);
-    const slot = task.slots[request];
-    const variance = task.variances[slot] - this.information.times(spreads, at, work, 0);
-    let shift = 0;
-    for (let i = 0; i < size; i++) shift += spreads[at + i] * score[i];
-    task.means[slot] += shift;
-    task.variances[slot] = variance;
-    if (cross) {
-      for (let i = 0; i < size; i++) work[i] = loadings[task.channels[request] * size + i] - work[i];
-      cross.add(slot, variance, spreads.subarray(at, at + size), work);
+    const last = this.request;
+    while (last - this.request < MOST_ROWS && this.request >= first && events[this.request] === event) this.request--;
+    const held = (this.request + 1 - first) * size;
+    const products = this.products.of(spreads, held, last - this.request);
+    for (let request = this.request + 1, at = 0; request <= last; request++) {
+      const slot = slots[request];
+      let shift = 0;
+      let explained = 0;
+      let magnitude = magnitudes[request - first];
+      for (let i = 0; i < size; i++, at++) {
+        const spread = spreads[held + at];
+        shift += spread * score[i];
+        explained += spread * products[at];
+        magnitude += spread * spread * peaks[i];
+      }
+      means[slot] += shift;
+      variances[slot] -= explained;
+      if (!(magnitude <= WORST_CANCELLATION * variances[slot])) return false;
+      if (!cross) continue;
+      for (let i = 0; i < size; i++) work[i] = loadings[channels[request] * size + i] - products[at - size + i];
+      cross.add(slot, variances[slot], spreads.subarray(held + at - size, held + at), work);
     }
-    return this.magnitude(spreads, at) + spreads[at + size] <= WORST_CANCELLATION * variance;
-  }
-
-  /** The size of the terms in xᵀ N x, for the x that begins at `at`. */
-  private magnitude(x: Float64Array, at: number): number {
-    const { peaks } = this;
-    let sum = 0;
-    for (let i = 0; i < peaks.length; i++) sum += x[at + i] * x[at + i] * peaks[i];
-    return sum;
+    return true;
   }
 }

@@ -75,7 +75,7 @@ export class ScalarPass {
         const precision = 1 / total;
         const innovation = signal - loading * mean;
         mean = noise * precision * mean + loading * variance * precision * signal;
-        variance = (variance * noise) / total;
+        variance = variance * noise * precision;
         squares += innovation * innovation * precision;
         product *= total;
         count++;

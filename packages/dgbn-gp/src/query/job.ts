@@ -6,6 +6,10 @@ import type { Sums, Task } from "../solver";
 import { type Curve, pointCount, pointName } from "./curves";
 import { type Extras, type Placed, place } from "./placement";
 
+function sameView(a: Int32Array, b: Int32Array): boolean {
+  return a === b || (a.length > 64 && a.length === b.length && a.buffer === b.buffer && a.byteOffset === b.byteOffset);
+}
+
 /** One run of the solver for the points of some curves. Each point has a slot, in order. */
 export class Job {
   readonly means: Float64Array;
@@ -77,23 +81,32 @@ export class Job {
     const { timeline } = this.inference;
     const [events, channels, slots] = [0, 0, 0].map(() => new Int32Array(count));
     const extras: Extras = { series: [], steps: [], positions: [] };
-    let [slot, requests] = [0, 0];
-    for (const { variable, series, steps, events: found } of this.curves) {
+    const { curves, starts, means } = this;
+    const observable = curves.map(({ variable }) => !timeline.shape.measured && timeline.observes(variable));
+    const variables = Int32Array.from(curves, ({ variable }) => variable);
+    let requests = 0;
+    // Neighbouring curves over the same rows are taken a time at a time, which leaves the requests in order.
+    for (let from = 0, to = 0; from < curves.length; from = to) {
+      const { series, steps, events: found } = curves[from];
       const first = timeline.events.bounds[series];
-      const observable = !timeline.shape.measured && timeline.observes(variable);
-      for (let point = 0; point < steps.length; point++, slot++) {
+      while (to < curves.length && sameView(curves[to].events, found)) to++;
+      for (let point = 0; point < steps.length; point++) {
         let event = found[point];
         if (event < 0) {
           extras.series.push(series);
           extras.positions.push(~event);
           event = ~(extras.steps.push(steps[point]) - 1);
-        } else if (observable) {
-          this.means[slot] = timeline.valueAt(variable, event, first);
-          if (!Number.isNaN(this.means[slot])) continue;
         }
-        events[requests] = event;
-        channels[requests] = channelOf(variable, steps[point]);
-        slots[requests++] = slot;
+        for (let curve = from; curve < to; curve++) {
+          const slot = starts[curve] + point;
+          if (event >= 0 && observable[curve]) {
+            means[slot] = timeline.valueAt(variables[curve], event, first);
+            if (!Number.isNaN(means[slot])) continue;
+          }
+          events[requests] = event;
+          channels[requests] = channelOf(variables[curve], steps[point]);
+          slots[requests++] = slot;
+        }
       }
     }
     const used = (column: Int32Array): Int32Array => column.subarray(0, requests);

@@ -47,6 +47,10 @@ export class Budget implements Required<Limits> {
     return this.maxParfactors / 10;
   }
 
+  allows(steps: readonly Table[]): boolean {
+    return (largestOf(steps)?.jointSize ?? 0) <= this.maxTableSize && costOf(steps) <= this.maxCost;
+  }
+
   checkSteps(steps: readonly Table[]): void {
     const largest = largestOf(steps);
     if (!largest) return;

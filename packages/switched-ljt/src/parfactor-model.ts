@@ -27,6 +27,8 @@ export class CompiledParfactorModel implements CompiledModel<ParfactorModel, Par
     this.model = checkModel(parfactorModelSchema, model);
     this.engine = new Engine(compileStructure(this.model));
     this.columns = columnsOf(this.engine.structure);
+    // Refuses a constraint on a member that its domain can't have.
+    if (this.engine.structure.mentions?.length) Population.read(this.engine.structure);
   }
 
   /** Selectors are set as evidence is. They may also come later, by `update`. */

@@ -1,4 +1,5 @@
 import {
+  checkDraws,
   type DiscreteAnswer,
   type Draws,
   discreteAnswer,
@@ -32,16 +33,6 @@ export type AnswerTo<Term extends string> = string extends Term
     : DiscreteAnswer;
 
 const MOST_JOINT_ROWS = 2 ** 18;
-const MOST_DRAWN_VALUES = 2e7;
-
-function checkSize(what: string, size: number, limit: number): void {
-  if (size <= limit) return;
-  throw new TooCostlyError(
-    `${formatCount(size)} ${what} were asked for, and the limit is ${formatCount(limit)}`,
-    size,
-    limit,
-  );
-}
 
 /** A parfactor model with its evidence and its selectors' settings. Work is done when first needed, and then kept. */
 export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnswer> {
@@ -79,7 +70,10 @@ export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnsw
   joint(terms: readonly string[]): Required<Omit<JointAnswer<DiscreteAnswer>, "covariance">> {
     const selections = this.selectionsOf(terms, "a joint query");
     const size = productOf(selections.map(({ signature, count }) => (signature.values?.length ?? 1) ** count));
-    checkSize("joint values", size, MOST_JOINT_ROWS);
+    if (size > MOST_JOINT_ROWS) {
+      const reason = `the joint distribution would have ${formatCount(size)} rows, and the limit is ${formatCount(MOST_JOINT_ROWS)}; ask for fewer terms`;
+      throw new TooCostlyError(reason, size, MOST_JOINT_ROWS);
+    }
     const ground = groundTerms(selections);
     const strides = stridesOf(ground.map(({ variable }) => variable.size));
     const joint = Array.from(this.mixture().joint(ground), (probability, row) => ({
@@ -90,13 +84,10 @@ export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnsw
   }
 
   sample(terms: readonly string[], { count, seed }: SampleOptions): Draws {
-    if (!Number.isSafeInteger(count) || count < 0)
-      throw new QueryError(`the number of draws must be a whole number, not ${count}`);
     const selections = this.selectionsOf(terms, "a sample");
-    checkSize(
-      "drawn values",
-      count * selections.reduce((sum, selection) => sum + selection.count, 0),
-      MOST_DRAWN_VALUES,
+    checkDraws(
+      count,
+      selections.reduce((sum, selection) => sum + selection.count, 0),
     );
     const ground = groundTerms(selections);
     const drawn = this.mixture().draws(ground, count, seededRandom(seed));
@@ -158,7 +149,7 @@ export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnsw
         const distribution = mixture.marginal(term);
         const make = (): DiscreteAnswer => discreteAnswer(subject, term.variable.values, distribution);
         const { values, probabilities } = cached(byCell, distribution, make);
-        answers.push({ ...subject, values, probabilities });
+        answers.push(Object.assign(subject, { values, probabilities }));
       }
     }
     return answers;

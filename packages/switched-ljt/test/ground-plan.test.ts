@@ -30,3 +30,17 @@ test("a hopeless plan reports its size without making a table", () => {
   const pairs = sizes.flatMap((_, a) => sizes.slice(0, a).map((_, b) => [a, b]));
   expect(planElimination(sizes, pairs).largestTable).toBe(2 ** 200);
 });
+
+test("draws from a plan follow its marginals and its zeros", () => {
+  const plan = planElimination([2, 3, 2], [[0], [0, 1]]);
+  const tables = [
+    [1, 3],
+    [1, 1, 0, 0, 1, 1],
+  ].map((table) => table.map(Math.log));
+  const { logTotal, marginals } = plan.marginals(tables);
+  expect(logTotal).toBeCloseTo(Math.log(16), 14);
+  expect([...marginals[1]]).toEqual([1 / 8, 4 / 8, 3 / 8].map((p) => expect.closeTo(p, 14)));
+  const [first, second] = plan.draw(tables, 10_000, seededRandom(1));
+  expect(second.filter((value) => value === 2).length / 10_000).toBeCloseTo(3 / 8, 1.5);
+  expect(second.some((value, i) => value === 2 && first[i] === 0)).toBe(false);
+});

@@ -5,7 +5,8 @@ import { Partitioner } from "../evidence/partitions";
 import { Memo, once } from "../memo";
 import type { Structure, Variable } from "../model/structure";
 import { productOf } from "../tables/indexing";
-import { buildTree, type JunctionTree, singleCluster } from "../tree/junction-tree";
+import { buildTree } from "../tree/build";
+import { type JunctionTree, singleCluster } from "../tree/junction-tree";
 import { Configuration } from "./configuration";
 import { NetworkConfiguration } from "./network";
 

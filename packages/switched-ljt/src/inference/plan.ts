@@ -48,7 +48,8 @@ function cellLines({ setting }: Configuration, { signatures, factors }: Structur
   ]);
   return [...layout].map(([name, { cells }]) => {
     const sizes = cells.map(({ size }) => size).sort((a, b) => b - a);
-    return `${name}: ${cells.length === 1 ? "1 cell" : `${formatCount(cells.length)} cells`}, of size ${listNames(sizes.map(String)) || 0}`;
+    const count = cells.length === 1 ? "1 cell" : `${formatCount(cells.length)} cells`;
+    return `${name}: ${count}, of size ${listNames(sizes.map(String)) || 0}`;
   });
 }
 

@@ -98,7 +98,8 @@ function plan(
     else if (census) {
       const { cell, types, units } = census;
       const what = `${formatCount(cell.size)} members of ${cell.domain} by ${formatCount(types)} types`;
-      remarks.push({ text: `counts ${what}: ${formatCount(histogramsOf(census))} histograms` });
+      const pooled = units.length > 1 ? `, for ${formatCount(units.length)} cells at once` : "";
+      remarks.push({ text: `counts ${what}: ${formatCount(histogramsOf(census))} histograms${pooled}` });
       budget.checkTable(`counting ${what}`, histogramsOf(census), originOf(units[0].parfactors));
       count(workspace, census, maximise);
     } else remarks.push(groundSmallestCell(workspace, lifted, budget));

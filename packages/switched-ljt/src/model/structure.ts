@@ -66,6 +66,9 @@ export interface Structure extends Vocabulary {
   readonly factors: readonly Factor[];
 }
 
+/** The indices of a factor's variables. */
+export const scopeOf = ({ atoms }: Factor): number[] => atoms.map(({ variable }) => variable.index);
+
 export function describeFactor({ index, text }: Factor): string {
   return `factors[${index}] (${text})`;
 }

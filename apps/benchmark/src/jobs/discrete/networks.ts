@@ -7,6 +7,7 @@ import { agree } from "../../harness/agreement";
 import type { Job } from "../../harness/job";
 import { runPeer } from "../../harness/peers";
 import { type Timed, type Timing, time } from "../../harness/timing";
+import { timeInTurns } from "./turns";
 
 type Observed = Record<string, string>;
 
@@ -21,9 +22,9 @@ function timeOurs(network: Network, evidence: readonly Observed[]): Timed<number
   const model = modelOfNetwork(network);
   const compiled = parfactorModel(model);
   const terms = Object.keys(model.variables);
-  const timed = time(() =>
-    evidence.map((observed) => compiled.condition(observed).marginals(terms) as DiscreteAnswer[]),
-  );
+  const answer = (): DiscreteAnswer[][] =>
+    evidence.map((observed) => compiled.condition(observed).marginals(terms) as DiscreteAnswer[]);
+  const [timed] = timeInTurns([answer]);
   return { ...timed, value: timed.value.flat().flatMap(({ probabilities }) => Object.values(probabilities)) };
 }
 

@@ -3,7 +3,8 @@ import { epidemic, smokers } from "@liftpgm/reference/discrete-models";
 import { type ParfactorModel, type ParfactorOptions, parfactorModel } from "@liftpgm/switched-ljt";
 import { agree } from "../../harness/agreement";
 import type { Job, Part } from "../../harness/job";
-import { time } from "../../harness/timing";
+import { type Timed, time } from "../../harness/timing";
+import { timeInTurns } from "./turns";
 
 interface Task {
   readonly model: ParfactorModel;
@@ -21,8 +22,7 @@ function solve({ model, evidence, terms }: Task, options?: ParfactorOptions): nu
 }
 
 /** Our time, with the answers checked against elimination without the tree. */
-function partOf(task: Task, size: number, unit: string): Part {
-  const ours = time(() => solve(task));
+function partOf(task: Task, ours: Timed<number[]>, size: number, unit: string): Part {
   const agreement = agree(ours.value, solve(task, { method: "elimination" }), 1e-6);
   return { label: `${size.toLocaleString("en")} ${unit}`, size, ours, agreement };
 }
@@ -41,11 +41,9 @@ function growthJob(
     sizeLabel: unit,
     run({ seed, record }) {
       const [few, many] = [small, large].map((size) => taskOf(size, seededRandom(seed)));
-      // Otherwise the smaller size would pay for warming up the code.
-      time(() => solve(few));
-      const first = partOf(few, small, unit);
-      record(first);
-      record({ ...partOf(many, large, unit), baseline: first.ours, allowance });
+      const [baseline, ours] = timeInTurns([() => solve(few), () => solve(many)]);
+      record(partOf(few, baseline, small, unit));
+      record({ ...partOf(many, ours, large, unit), baseline, allowance });
     },
   };
 }
@@ -109,8 +107,14 @@ export const scalingJobs: readonly Job[] = [
     sizeLabel: "people",
     run({ full, record }) {
       for (const size of full ? [1000, 10_000, 100_000] : [1000, 10_000]) {
+        const task = { model: smokers(size), evidence: SURVEY, terms: ["Smokes(ann)", "Cancer(ann)"] };
         record(
-          partOf({ model: smokers(size), evidence: SURVEY, terms: ["Smokes(ann)", "Cancer(ann)"] }, size, "people"),
+          partOf(
+            task,
+            time(() => solve(task)),
+            size,
+            "people",
+          ),
         );
       }
     },

@@ -8,7 +8,7 @@ import {
 import { type ParfactorModel, type ParfactorPosterior, parfactorModel } from "@liftpgm/switched-ljt";
 import { agree } from "../../harness/agreement";
 import type { Job } from "../../harness/job";
-import { REPEAT_RULE, summarise, type Timed, type Timing, time } from "../../harness/timing";
+import { secondsOf, timeInTurns, timeRounds } from "./turns";
 
 const QUERIES = ["Epid", "Sick(x1)"] as const;
 
@@ -45,9 +45,7 @@ export const switchingJob: Job = {
   target: 2,
   run({ record }) {
     const methods = Object.values(methodsFor(1000));
-    // All three run the same code, so none should pay for warming it up for the others.
-    time(() => methods.map(sweep));
-    const [ours, baseline, implicit] = methods.map((method) => time(() => sweep(method)));
+    const [ours, baseline, implicit] = timeInTurns(methods.map((method) => () => sweep(method)));
     agree(ours.value, implicit.value);
     record({
       label: "1,000 persons",
@@ -62,30 +60,16 @@ export const switchingJob: Job = {
 const PHASES = ["message passing", ...QUERIES.map((query) => `query ${query}`)];
 
 /** Seconds for each phase over all configurations. As in the paper, the trees are built beforehand. */
-function runPhases(method: Method): { seconds: number[]; chances: number[] } {
+function phaseSeconds(method: Method): number[] {
   const posteriors = method.flatMap(({ model, settings }) => {
     const compiled = parfactorModel(model);
     compiled.tree();
     return settings.map((configuration) => compiled.condition(configuration));
   });
-  const seconds = PHASES.map((_, phase) => {
-    const start = performance.now();
-    for (const posterior of posteriors) {
-      if (phase === 0) posterior.passMessages();
-      else posterior.marginal(QUERIES[phase - 1]);
-    }
-    return (performance.now() - start) / 1000;
-  });
-  return { seconds, chances: posteriors.flatMap(chancesIn) };
-}
-
-/** For each method, a timing for each phase. The methods take turns. */
-function timePhases(methods: readonly Method[]): Timed<number[]>[][] {
-  const runs: ReturnType<typeof runPhases>[][] = [];
-  time(() => runs.push(methods.map(runPhases)));
-  const last = runs.slice(-REPEAT_RULE.mostRepeats);
-  const timingOf = (m: number, phase: number): Timing => summarise(last.map((run) => run[m].seconds[phase]));
-  return methods.map((_, m) => PHASES.map((_, phase) => ({ ...timingOf(m, phase), value: last[0][m].chances })));
+  return [
+    secondsOf(() => posteriors.map((posterior) => posterior.passMessages())),
+    ...QUERIES.map((query) => secondsOf(() => posteriors.map((posterior) => posterior.marginal(query)))),
+  ];
 }
 
 export const evaluationJob: Job = {
@@ -94,18 +78,22 @@ export const evaluationJob: Job = {
   baseline: "8 separate models on our engine",
   sizeLabel: "persons",
   run({ full, record }) {
-    for (const size of full ? [10, 100, 1000, 1e4, 1e5, 1e6] : [10, 100, 1000, 1e6]) {
-      const [switched, separate, implicit] = timePhases(Object.values(methodsFor(size)));
-      agree(switched[0].value, implicit[0].value);
+    for (const size of full ? [10, 100, 1000, 1e4, 1e5, 1e6] : [10, 1000, 1e6]) {
+      const methods = Object.values(methodsFor(size));
+      const [switched, separate, implicit] = methods.map(sweep);
+      agree(switched, implicit);
+      const timings = timeRounds(() => methods.flatMap(phaseSeconds));
       PHASES.forEach((plot, phase) => {
+        const [ours, baseline, other] = methods.map((_, m) => timings[m * PHASES.length + phase]);
+        const label = `${size.toLocaleString("en")} persons, ${plot}`;
         record({
-          label: `${size.toLocaleString("en")} persons, ${plot}`,
+          label,
           size,
           plot,
-          ours: switched[phase],
-          baseline: separate[phase],
-          others: { [IMPLICIT]: implicit[phase] },
-          agreement: agree(switched[phase].value, separate[phase].value),
+          ours,
+          baseline,
+          others: { [IMPLICIT]: other },
+          agreement: agree(switched, separate),
         });
       });
     }

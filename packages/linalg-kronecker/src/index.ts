@@ -14,6 +14,6 @@ export type { KroneckerShape } from "./kronecker/shape";
 export { type Maximum, maximise } from "./maximise/maximise";
 export type { Derivatives, Evaluation, Problem } from "./maximise/problem";
 export { type Uncertainty, uncertainty } from "./maximise/uncertainty";
-export { fromMatrix, symmetricEigen, toMatrix } from "./ml-matrix";
+export { fromMatrix, toMatrix } from "./ml-matrix";
 export type { SparsePattern } from "./sparse/graph";
 export { analyseSparse, type SelectedInverse, type SparseAnalysis, type SparseFactor } from "./sparse/sparse";

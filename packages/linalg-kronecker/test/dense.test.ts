@@ -100,6 +100,23 @@ test("sizes past the kernel's cache blocks", () => {
   checkFactor(413, 133, 1, 800_000);
 });
 
+test("matrices with ragged bands of zeros are factored", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 128, max: 170 }), fc.integer({ min: 0, max: 60 }), fc.nat(), (n, band, seed) => {
+      const random = uniforms(seed);
+      const l = dense(n, n);
+      for (let i = 0; i < n; i++) {
+        for (let j = Math.max(0, i - Math.floor(band * random() ** 4)); j < i; j++) l.set(i, j, random() - 0.5);
+        l.set(i, i, 3);
+      }
+      const factor = product(l, l.t);
+      cholesky(factor);
+      expectClose(factor.data, l.data);
+    }),
+    { numRuns: 20 },
+  );
+});
+
 test("empty matrices", () => {
   expect(product(dense(2, 0), dense(0, 1)).toRows()).toEqual([[0], [0]]);
   expect(cholesky(dense(0, 0)).dependent).toEqual([]);
@@ -178,6 +195,11 @@ test("scratch matrices start at zero and outlive a larger loan inside theirs", (
     withScratch({ large: [2000, 2000] }, ({ large }) => large.fill(1));
     expect([...a.data]).toEqual([3, 3, 3, 3]);
   });
+});
+
+test("more workspaces than a process can have memories stay alive and apart", () => {
+  const kept = Array.from({ length: 20_000 }, (_, i) => workspace({ a: [3, 3] }).a.fill(i));
+  expect(kept.every((a, i) => a.data.every((value) => value === i))).toBe(true);
 });
 
 test("wrong shapes and oversized workspaces are refused", () => {

@@ -6,17 +6,15 @@ import {
   fromMatrix,
   fromRows,
   inverse,
-  LinalgError,
   linearGaussianJoint,
   product,
   ShapeError,
   SingularMatrixError,
   sampleGaussian,
   signedLogDeterminant,
-  symmetricEigen,
   toMatrix,
 } from "../src";
-import { expectClose, normals, randomCovariance, randomMatrix, uniforms } from "./support";
+import { expectClose, normals, randomMatrix, uniforms } from "./support";
 
 const size = fc.integer({ min: 1, max: 12 });
 const check = (body) => fc.assert(fc.property(size, fc.nat(), (n, seed) => body(n, uniforms(seed))));
@@ -87,18 +85,4 @@ test("a matrix that is singular within rounding is refused, and a badly scaled o
       ]),
     ).get(1, 1),
   ).toBe(1e100);
-});
-
-test("eigenvectors rebuild the matrix, and NaN is refused", () => {
-  check((n, random) => {
-    const a = randomCovariance(n, random);
-    const { values, vectors } = symmetricEigen(fromMatrix(a));
-    expectClose(
-      toMatrix(vectors)
-        .mmul(Matrix.diag([...values]))
-        .mmul(toMatrix(vectors.t)),
-      a,
-    );
-  });
-  expect(() => symmetricEigen(fromRows([[NaN]]))).toThrow(LinalgError);
 });

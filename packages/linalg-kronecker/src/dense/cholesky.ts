@@ -17,14 +17,20 @@ export const PIVOT_TOLERANCE: number = 1e-13;
 interface Factorisation {
   readonly diagonal: Float64Array;
   readonly tolerance: number;
+  /** The rows from `reach[j]` on are zero in the columns up to j, and stay so. */
+  readonly reach: Int32Array | undefined;
   readonly dependent: number[];
   indefinite: number;
 }
 
+/** In a smaller matrix, zeros below a band aren't worth looking for. */
+const LEAST_BANDED: number = 128;
+
 let savedDiagonal: Float64Array = new Float64Array(0);
 
 /**
- * Overwrites a symmetric matrix, of which it reads the lower triangle, with L such that L·Lᵀ = a. n³/3 operations.
+ * Overwrites a symmetric matrix, of which it reads the lower triangle, with L such that L·Lᵀ = a. n³/3 operations,
+ * or fewer if it is banded.
  * It never throws on the values: a pivot of at most `tolerance` times its diagonal entry is zeroed and reported.
  */
 export function cholesky(a: Dense, tolerance: number = PIVOT_TOLERANCE): Pivots {
@@ -52,9 +58,22 @@ function onCopy(a: Dense, tolerance: number): Pivots {
 
 /** Factors the square top of a tall row-major panel and solves the rows below it. Leaves junk above the diagonal. */
 export function factorPanel(panel: Dense, diagonal: Float64Array, tolerance: number): Pivots {
-  const state: Factorisation = { diagonal, tolerance, dependent: [], indefinite: -1 };
+  const reach = panel.rows >= LEAST_BANDED ? reachOf(panel) : undefined;
+  const state: Factorisation = { diagonal, tolerance, reach, dependent: [], indefinite: -1 };
   factorColumns(panel, 0, panel.columns, state);
   return { dependent: state.dependent, indefinite: state.indefinite };
+}
+
+function reachOf(a: Dense): Int32Array {
+  const reach = new Int32Array(a.columns);
+  for (let i = 0; i < a.rows; i++) {
+    const row = a.index(i, 0);
+    let first = 0;
+    while (first < Math.min(i, a.columns - 1) && a.data[row + first] === 0) first++;
+    reach[first] = i + 1;
+  }
+  for (let j = 1; j < a.columns; j++) reach[j] = Math.max(reach[j], reach[j - 1]);
+  return reach;
 }
 
 /** Halves the columns until four are left, so that nearly all the work is in products. */
@@ -66,11 +85,16 @@ function factorColumns(a: Dense, from: number, to: number, state: Factorisation)
   const middle = from + (((to - from + 7) >> 3) << 2);
   factorColumns(a, from, middle, state);
   const { rowStride } = a;
-  const done = a.index(middle, from);
+  const { reach } = state;
+  const height = (reach ? reach[middle - 1] : a.rows) - middle;
+  const width = Math.min(to - middle, height);
+  let first = from;
+  while (reach && first < middle && reach[first] <= middle) first++;
+  const done = a.index(middle, first);
   accumulate(
-    a.view(a.index(middle, middle), a.rows - middle, to - middle, rowStride),
-    a.view(done, a.rows - middle, middle - from, rowStride),
-    a.view(done, middle - from, to - middle, 1, rowStride),
+    a.view(a.index(middle, middle), height, width, rowStride),
+    a.view(done, height, middle - first, rowStride),
+    a.view(done, middle - first, width, 1, rowStride),
     -1,
     1,
     true,
@@ -106,8 +130,9 @@ function factorOne(a: Dense, from: number, j: number, state: Factorisation): voi
 }
 
 /** Four columns in local variables. Returns false, having changed nothing, unless all four pivots are positive. */
-function factorFour(a: Dense, j: number, { diagonal, tolerance }: Factorisation): boolean {
+function factorFour(a: Dense, j: number, { diagonal, tolerance, reach }: Factorisation): boolean {
   const { data, rowStride } = a;
+  const end = reach ? reach[j + 3] : a.rows;
   const r0 = a.index(j, j);
   const r1 = r0 + rowStride;
   const r2 = r1 + rowStride;
@@ -143,7 +168,7 @@ function factorFour(a: Dense, j: number, { diagonal, tolerance }: Factorisation)
   data[r3 + 1] = l31;
   data[r3 + 2] = l32;
   data[r3 + 3] = Math.sqrt(p3);
-  for (let i = j + 4, row = r3 + rowStride; i < a.rows; i++, row += rowStride) {
+  for (let i = j + 4, row = r3 + rowStride; i < end; i++, row += rowStride) {
     const x0 = data[row] * s0;
     const x1 = (data[row + 1] - x0 * l10) * s1;
     const x2 = (data[row + 2] - x0 * l20 - x1 * l21) * s2;

@@ -7,6 +7,10 @@ const SCRATCH_LEAST: number = 2 ** 20;
 /** A larger scratch memory is left to the garbage collector after its use. */
 const SCRATCH_KEPT: number = 2 ** 24;
 
+/** A process can have only some thousands of memories, so workspaces of up to a quarter of this size share one. */
+const SHARED_SIZE: number = 2 ** 19;
+
+let shared: KernelMemory | undefined;
 let scratch: KernelMemory | undefined;
 
 /** Rounds up to a cache line. */
@@ -32,12 +36,15 @@ function place<Name extends string>(memory: KernelMemory, shapes: Shapes<Name>):
 }
 
 /**
- * Matrices of zeros in a kernel memory of their own, so that operations among them copy nothing.
- * They stay valid for as long as they are referenced. Each call maps new memory: for brief work use {@link withScratch}.
+ * Matrices of zeros in one kernel memory, so that operations among them copy nothing.
+ * They stay valid for as long as they are referenced. Each call takes new memory: for brief work use {@link withScratch}.
  * @throws {@link CapacityError} past `WORKSPACE_LIMIT` doubles, before anything is allocated.
  */
 export function workspace<Name extends string>(shapes: Shapes<Name>): Record<Name, Dense> {
-  return place(new KernelMemory(totalSize(shapes)), shapes);
+  const size = totalSize(shapes);
+  if (!(size <= SHARED_SIZE / 4)) return place(new KernelMemory(size), shapes);
+  if (!shared || shared.free < size) shared = new KernelMemory(SHARED_SIZE);
+  return place(shared, shapes);
 }
 
 /**

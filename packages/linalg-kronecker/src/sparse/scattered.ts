@@ -44,7 +44,7 @@ export function dotScattered(
   return sum;
 }
 
-/** One row of a symmetric product, which is also a column: returns other·own, and adds times·other to own's place in `other`. */
+/** A row of a symmetric matrix is a column too: returns other·own, and adds times·other to `other` at own's places. */
 export function multiplyBothWays(
   other: Float64Array,
   base: number,

@@ -70,7 +70,6 @@ export interface SelectedInverse {
 export class SparseFactor {
   /** Rows whose pivot was not positive. They count as absent: solves and the inverse give 0 for them. */
   dependent: readonly number[] = [];
-  logDeterminant: number = 0;
   private readonly permuted: Float64Array;
 
   constructor(
@@ -90,11 +89,14 @@ export class SparseFactor {
     addAt(data, slots.entries, values);
     const failed = factorise(storage, gather(permuted, data, slots.diagonal), this.tolerance);
     this.dependent = failed.map((j) => storage.layout.order[j]);
-    const size = permuted.length;
-    this.logDeterminant = logDeterminant(
-      dense(size, 1, gather(permuted, data, slots.diagonal)).view(0, size, size, 1, 0),
-    );
     return this;
+  }
+
+  /** log det Q. */
+  get logDeterminant(): number {
+    const size = this.permuted.length;
+    const pivots = gather(this.permuted, this.storage.factor.data, this.slots.diagonal);
+    return logDeterminant(dense(size, 1, pivots).view(0, size, size, 1, 0));
   }
 
   /** b = Q⁻¹·b. */

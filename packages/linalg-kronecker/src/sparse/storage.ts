@@ -2,7 +2,7 @@ import { type Dense, dense } from "../dense/dense";
 import { type Shapes, workspace } from "../dense/workspace";
 import type { Layout } from "./layout";
 
-/** A factor this small isn't worth a kernel memory of its own. */
+/** A factor this small isn't worth loading the kernel for. */
 const FEW_ENTRIES: number = 1000;
 
 type Part = "factor" | "inverse" | "square" | "slab" | "vector";

@@ -60,7 +60,10 @@ export class Change {
     const { slot, role } = this.parameter;
     if (role === "variance") return undefined;
     this.residuals ??= new Float64Array(system.height);
-    system.equations.propagate(values.with(slot, values[slot] + 1), buffers.data, this.residuals);
+    const value = values[slot];
+    values[slot] = value + 1;
+    system.equations.propagate(values, buffers.data, this.residuals);
+    values[slot] = value;
     addScaled(this.residuals, -1, buffers.residuals);
     return isZero(this.residuals) ? undefined : this.residuals;
   }

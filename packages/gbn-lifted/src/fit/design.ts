@@ -19,11 +19,13 @@ export type Design = readonly (readonly DesignColumn[])[];
 /** @param blank The model's values with every linear number at 0. */
 export function designOf(sample: StratumSample, linear: readonly Parameter[], blank: Float64Array): Design {
   const { buffers, system } = sample;
-  const used = [...linear.entries()].filter(([, { slot }]) => sample.uses[slot]);
+  const used = [...linear.entries()].flatMap(([place, { slot }]) =>
+    sample.uses[slot] ? [{ place, unit: blank.with(slot, -1) }] : [],
+  );
   return Array.from({ length: used.length > 0 ? sample.sets.count : 0 }, (_, set) => {
     sample.read(set, true);
-    return used.flatMap(([place, { slot }]) => {
-      system.equations.propagate(blank.with(slot, -1), buffers.data, buffers.residuals);
+    return used.flatMap(({ place, unit }) => {
+      system.equations.propagate(unit, buffers.data, buffers.residuals);
       const rows = indicesWhere(system.height, (row) => buffers.residuals[row] !== 0);
       return rows.length > 0 ? [{ place, rows, entries: pick(buffers.residuals, rows) }] : [];
     });

@@ -2,6 +2,7 @@ import {
   EvidenceError,
   type FitOptions,
   type FitResult,
+  fitCheckpoint,
   fitWarnings,
   freeParameters,
   informationCriteria,
@@ -16,6 +17,7 @@ import { compile } from "../model/compile";
 import type { GaussianNetworkModel } from "../model/schema";
 import { isAddedConstant, removeConstant, withEachConstant } from "./constants";
 import { freeLoadings } from "./coordinates";
+import { needsObservedInformation, observedInformation } from "./observed-information";
 import { Profile } from "./profile";
 import { search } from "./search";
 import { uncertaintiesOf } from "./uncertainty";
@@ -43,7 +45,10 @@ export async function fitNetwork(
 
   const found = await search(profile, freeLoadings(structure.lifting, profile.searched), options);
   const { value, values, regression } = found.point;
-  const { standardErrors, unidentified, rank } = uncertaintiesOf(profile, found);
+  const checkpoint = fitCheckpoint({ signal: options.signal });
+  const pause = (): Promise<void> => checkpoint({ iteration: found.iterations, logLikelihood: value });
+  const observed = needsObservedInformation(profile) ? await observedInformation(profile, found, pause) : undefined;
+  const { standardErrors, unidentified, rank } = uncertaintiesOf(profile, found, observed);
   const observations = profile.samples.reduce(
     (sum, { multiplicity, conditioning }) => sum + multiplicity * conditioning.rank,
     0,

@@ -15,6 +15,8 @@ export interface ProfilePoint {
   readonly values: Float64Array;
   readonly regression: Regression;
   score(): Score;
+  /** Cheaper than the whole score. */
+  gradient(): Float64Array;
 }
 
 /** The log-likelihood as a function of the free variances and weights, maximised over the linear parameters. */
@@ -74,10 +76,12 @@ export class Profile {
     }
     let score: Score | undefined;
     const scoreHere = (): Score => {
-      score ??= new Score(searched, this.shifting, regression, values, isRestricted);
+      score ??= new Score(searched, this.shifting, regression, values, { isRestricted });
       return score;
     };
-    return Number.isFinite(value) ? { value, values, regression, score: scoreHere } : undefined;
+    const gradient = (): Float64Array =>
+      new Score(searched, this.shifting, regression, values, { isRestricted, gradientOnly: true }).gradient;
+    return Number.isFinite(value) ? { value, values, regression, score: scoreHere, gradient } : undefined;
   }
 
   private factors(sample: StratumSample, values: Float64Array): boolean {

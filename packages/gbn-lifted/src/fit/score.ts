@@ -75,20 +75,20 @@ export class Score {
     private readonly shifting: ReadonlySet<number>,
     private readonly regression: Regression,
     private readonly values: Float64Array,
-    isRestricted: boolean,
+    { isRestricted, gradientOnly = false }: { readonly isRestricted: boolean; readonly gradientOnly?: boolean },
   ) {
     const size = parameters.length;
     [this.gradient, this.expected, this.seen] = [0, 1, 2].map(() => new Float64Array(size));
     [this.ofCovariance, this.ofResiduals] = [0, 1].map(() => new ProjectedProducts(regression, size));
     const directions = isRestricted ? [...regression.directions()] : [];
-    for (const sample of regression.designs.keys()) this.addStratum(sample, directions);
+    for (const sample of regression.designs.keys()) this.addStratum(sample, directions, gradientOnly);
     this.information = this.ofResiduals.result();
     const { data } = this.information;
     for (const [i, product] of this.ofCovariance.result().data.entries()) data[i] += product / 2;
     parameters.forEach(({ role }, k) => {
       this.gradient[k] += (this.seen[k] - this.expected[k]) / 2;
       const isFlat = this.information.get(k, k) <= VANISHING && Math.abs(this.gradient[k]) < FLAT;
-      if (role === "variance" || !isFlat) return;
+      if (role === "variance" || gradientOnly || !isFlat) return;
       this.gradient[k] = 0;
       for (let l = 0; l < size; l++) data[k * size + l] = data[l * size + k] = 0;
     });
@@ -124,7 +124,7 @@ export class Score {
     return this.ofResiduals.crossed.map((vector) => this.regression.solve(vector));
   }
 
-  private addStratum(sample: StratumSample, directions: readonly Float64Array[]): void {
+  private addStratum(sample: StratumSample, directions: readonly Float64Array[], gradientOnly: boolean): void {
     const { values, gradient } = this;
     const changes = this.parameters.map((parameter) =>
       sample.uses[parameter.slot] ? new Change(sample, parameter, values) : undefined,
@@ -153,8 +153,10 @@ export class Score {
     for (let set = 0; set < sample.sets.count; set++) {
       const weight = sample.read(set, false);
       const [covariances, residuals] = differentiate(values, weight, this.seen, 1);
-      this.ofCovariance.add(sample, set, weight, covariances);
-      this.ofResiduals.add(sample, set, weight, residuals);
+      if (!gradientOnly) {
+        this.ofCovariance.add(sample, set, weight, covariances);
+        this.ofResiduals.add(sample, set, weight, residuals);
+      }
       // The restricted likelihood's −½ log det XᵀV⁻¹X changes as the misfit of one more set of data per column would.
       for (const direction of hasLinear ? directions : [])
         differentiate(direction, sample.read(set, true), this.expected, -1);

@@ -1,6 +1,6 @@
 import { EvidenceError, type FitOptions, type FitProgress, fitCheckpoint } from "@liftpgm/core";
-import { type Dense, type Evaluation, type Maximum, maximise } from "@liftpgm/linalg-kronecker";
-import { HIDDEN, OBSERVED } from "../lifting/graph";
+import { type Evaluation, type Maximum, maximise } from "@liftpgm/linalg-kronecker";
+
 import { Coordinates, type Loading } from "./coordinates";
 import type { Profile, ProfilePoint } from "./profile";
 import type { Score } from "./score";
@@ -9,16 +9,12 @@ export interface Found extends Pick<Maximum, "converged" | "iterations" | "unset
   readonly point: ProfilePoint;
   /** From the maximum, or from less than a hundredth of a standard error away. */
   readonly score: Score;
-  /** On the searched parameters. */
-  readonly information: Dense;
 }
 
 interface Stage {
   readonly coordinates?: Coordinates;
   /** Moves only the variances, and only until they are of the right order. */
   readonly isWarmUp?: boolean;
-  /** Takes the curvature from differences of the gradient. */
-  readonly measures?: boolean;
 }
 
 const AS_WRITTEN = new Coordinates([]);
@@ -33,21 +29,11 @@ export async function search(profile: Profile, loadings: readonly Loading[], opt
   const coordinates = new Coordinates(loadings);
   climber.leaveBounds(coordinates.deviations);
   let maximum = await climber.climb({ coordinates });
-  const measures = hasWeights && mayShareHiddenCauses(profile);
   // Only a variance can end at exactly 0, and only the parameters themselves can be named as unsettled.
   const isUnfinished = loadings.length > 0 && (!maximum.converged || climber.isNearZero(coordinates.deviations));
-  if (measures || isUnfinished) maximum = await climber.climb({ measures });
+  if (isUnfinished) maximum = await climber.climb({});
   const { point, score, iterations } = climber;
-  return { ...maximum, iterations, point, score, information: measures ? maximum.information : score.information };
-}
-
-/**
- * The average information takes residuals and their derivatives to be independent. They aren't where an observed
- * parent and its child can share a hidden cause.
- */
-function mayShareHiddenCauses({ samples }: Profile): boolean {
-  const { states, parents } = samples[0].system.equations.graph;
-  return states.includes(HIDDEN) && parents.some((parent) => states[parent] === OBSERVED);
+  return { ...maximum, iterations, point, score };
 }
 
 /** Runs the maximiser in stages, each from where the last one ended. */
@@ -109,7 +95,7 @@ class Climber {
     return [...places].some((k) => this.position[k] ** 2 * this.score.information.get(k, k) < 1e-2);
   }
 
-  climb({ coordinates = AS_WRITTEN, isWarmUp = false, measures = false }: Stage): Promise<Maximum> {
+  climb({ coordinates = AS_WRITTEN, isWarmUp = false }: Stage): Promise<Maximum> {
     const { searched, fewestLevels } = this.profile;
     const { maxIterations } = this.options;
     const start = coordinates.fromParameters(this.position);
@@ -124,7 +110,7 @@ class Climber {
       // The more levels a variance has, the nearer the average information is to the Hessian, and the last step to exact.
       tolerance: Math.min(1e-4, 1e-12 + (fewestLevels / 1e4) ** 4),
       maxIterations: maxIterations === undefined ? undefined : maxIterations - this.iterations,
-      evaluate: (x) => this.evaluate(coordinates, x, measures),
+      evaluate: (x) => this.evaluate(coordinates, x),
       onIteration: async ({ value, x }) => {
         await this.checkpoint({ iteration: ++this.iterations, logLikelihood: value });
         if (isWarmUp && this.moveTo(x)?.score().hasRightScale) throw WARMED_UP;
@@ -132,18 +118,13 @@ class Climber {
     });
   }
 
-  private evaluate(coordinates: Coordinates, x: Float64Array, measures: boolean): number | Evaluation {
+  private evaluate(coordinates: Coordinates, x: Float64Array): number | Evaluation {
     const { parameters } = coordinates.toParameters(x);
     const point = parameters.every(Number.isFinite) ? this.moveTo(parameters) : undefined;
     if (!point) return -Infinity;
     const derivatives: Evaluation["derivatives"] = () => {
       this.scored = point;
-      const { gradient, information } = coordinates.derivatives(
-        x,
-        point.score().gradient,
-        point.score().stepInformation,
-      );
-      return measures ? { gradient } : { gradient, information };
+      return coordinates.derivatives(x, point.score().gradient, point.score().stepInformation);
     };
     return { value: point.value, derivatives };
   }

@@ -1,9 +1,11 @@
-import { dense, product, uncertainty } from "@liftpgm/linalg-kronecker";
+import { type Dense, dense, product, uncertainty } from "@liftpgm/linalg-kronecker";
 import type { Parameter } from "../model/parameters";
 import { dot } from "../system/vectors";
 import type { Profile } from "./profile";
 import { ALIASED } from "./regression";
 import type { Found } from "./search";
+
+const RESOLUTION_OF_DIFFERENCES = 1e-5;
 
 export interface Uncertainties {
   readonly standardErrors: ReadonlyMap<Parameter, number | null>;
@@ -14,9 +16,12 @@ export interface Uncertainties {
 }
 
 /** A linear parameter's variance is that of least squares, plus what it inherits from the weights that it moves with. */
-export function uncertaintiesOf({ linear, searched }: Profile, found: Found): Uncertainties {
+export function uncertaintiesOf({ linear, searched }: Profile, found: Found, observed?: Dense): Uncertainties {
   const { regression } = found.point;
-  const ofSearched = uncertainty(found);
+  const ofSearched = uncertainty(
+    { ...found, information: observed ?? found.score.information },
+    observed && RESOLUTION_OF_DIFFERENCES,
+  );
   const ofLinear = uncertainty(regression, ALIASED);
   const { drifts } = found.score;
   const inherited = (j: number): number => {

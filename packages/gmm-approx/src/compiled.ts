@@ -21,6 +21,7 @@ import {
   requireFitted,
 } from "@liftpgm/core";
 import { Batch } from "./batch/batch";
+import { batchMeans } from "./batch/means";
 import { type BatchAnswers, batchMoments } from "./batch/moments";
 import { fitMixture, type MixtureFit } from "./fit/fit";
 import type { Mixture } from "./mixture";
@@ -102,6 +103,13 @@ export class GaussianMixture
     refuseJointBatch(options);
     const { batch, rows } = this.batchFor(table, terms, options);
     return batchMoments(batch, rows);
+  }
+
+  /** Only the means of `batch`, a column for each term. That is quicker where components overlap. */
+  predict(table: EvidenceTable, terms: readonly string[], options: Omit<RowOptions, "joint"> = {}): Float64Array[] {
+    refuseJointBatch(options);
+    const { batch, rows } = this.batchFor(table, terms, options);
+    return batchMeans(batch, rows);
   }
 
   explain(evidence?: Evidence, terms: readonly string[] = ["*"], options: ConditionOptions = {}): Plan {

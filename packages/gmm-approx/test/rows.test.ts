@@ -11,6 +11,7 @@ function expectAsSingleQueries(mixture, table, rows, terms, options, every = 1) 
   const batch = mixture.batch(table, terms, options);
   const streamed = [...mixture.rows(table, terms, options)];
   expect(streamed.length).toBe(rows.length);
+  expectClose(mixture.predict(table, terms, options)[1], [...batch.answers[1].means]);
   for (let row = 0; row < rows.length; row += every) {
     const single = mixture.condition(evidenceOf(mixture.model, rows[row]), options).query(terms);
     const summary = ({ answers, logLikelihood, components = 0, discardedMass = 0 }) => [
@@ -32,6 +33,10 @@ test("batches match the textbook formulas on both routes", () => {
       const { model, table, rows } = problem({ ...shape, rows: 14 });
       const mixture = gaussianMixture(model);
       const { answers, logLikelihoods, pruning } = mixture.batch(table, ["*"], { epsilon });
+      expectClose(
+        mixture.predict(table, ["*"], { epsilon }).map((column) => [...column]),
+        answers.map(({ means }) => [...means]),
+      );
       routes.add(scatteredRows(mixture, table) > 0);
       rows.forEach((values, row) => {
         const direct = conditionDirectly(componentsOf(model), values);

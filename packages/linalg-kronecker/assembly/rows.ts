@@ -53,12 +53,8 @@ export function scaleRows(count: i32, width: i32, out: i32, rows: i32, scales: i
   }
 }
 
-/** Centres two neighbouring columns of two rows, and stores each column as a pair. */
-function centrePair(out: i32, first: i32, second: i32, centre: v128): void {
-  const upper = f64x2.sub(v128.load(first), centre);
-  const lower = f64x2.sub(v128.load(second), centre);
-  v128.store(out, v128.shuffle<f64>(upper, lower, 0, 2));
-  v128.store(out, v128.shuffle<f64>(upper, lower, 1, 3), 32);
+function centred(at: i32, centre: v128): v128 {
+  return f64x2.sub(v128.load(at), centre);
 }
 
 function sumOfSquares(a: v128, b: v128, c: v128, d: v128): v128 {
@@ -88,24 +84,71 @@ export function scoreRows(
       const second = first + width;
       const third = second + width;
       const fourth = third + width;
-      inline.always(centrePair(block, first, second, v128.load(centre + j)));
-      inline.always(centrePair(block + 16, third, fourth, v128.load(centre + j)));
-      inline.always(centrePair(block + 64, first + 16, second + 16, v128.load(centre + j, 16)));
-      inline.always(centrePair(block + 80, third + 16, fourth + 16, v128.load(centre + j, 16)));
-      let f0 = f64x2.splat(0);
-      let b0 = f0;
-      let f1 = f0;
-      let b1 = f0;
-      let f2 = f0;
-      let b2 = f0;
-      let f3 = f0;
-      let b3 = f0;
-      let column = scratch;
-      let entries = triangle + j;
-      do {
-        const f = v128.load(column);
-        const b = v128.load(column, 16);
-        let u = v128.load_splat<f64>(entries);
+      // These four columns, each as the pairs of the front and of the back two rows, meet the triangle's corner first.
+      let entries = triangle + j * (width >> 3) + j;
+      let mean = v128.load(centre + j);
+      let x0 = centred(first, mean);
+      let x1 = centred(second, mean);
+      let x2 = centred(third, mean);
+      let x3 = centred(fourth, mean);
+      let f = v128.shuffle<f64>(x0, x1, 0, 2);
+      let b = v128.shuffle<f64>(x2, x3, 0, 2);
+      v128.store(block, f);
+      v128.store(block, b, 16);
+      let u = v128.load_splat<f64>(entries);
+      let f0 = f64x2.mul(u, f);
+      let b0 = f64x2.mul(u, b);
+      u = v128.load_splat<f64>(entries, 8);
+      let f1 = f64x2.mul(u, f);
+      let b1 = f64x2.mul(u, b);
+      u = v128.load_splat<f64>(entries, 16);
+      let f2 = f64x2.mul(u, f);
+      let b2 = f64x2.mul(u, b);
+      u = v128.load_splat<f64>(entries, 24);
+      let f3 = f64x2.mul(u, f);
+      let b3 = f64x2.mul(u, b);
+      entries += width;
+      f = v128.shuffle<f64>(x0, x1, 1, 3);
+      b = v128.shuffle<f64>(x2, x3, 1, 3);
+      v128.store(block, f, 32);
+      v128.store(block, b, 48);
+      u = v128.load_splat<f64>(entries, 8);
+      f1 = multiplyAdd(f1, u, f);
+      b1 = multiplyAdd(b1, u, b);
+      u = v128.load_splat<f64>(entries, 16);
+      f2 = multiplyAdd(f2, u, f);
+      b2 = multiplyAdd(b2, u, b);
+      u = v128.load_splat<f64>(entries, 24);
+      f3 = multiplyAdd(f3, u, f);
+      b3 = multiplyAdd(b3, u, b);
+      entries += width;
+      mean = v128.load(centre + j, 16);
+      x0 = centred(first + 16, mean);
+      x1 = centred(second + 16, mean);
+      x2 = centred(third + 16, mean);
+      x3 = centred(fourth + 16, mean);
+      f = v128.shuffle<f64>(x0, x1, 0, 2);
+      b = v128.shuffle<f64>(x2, x3, 0, 2);
+      v128.store(block, f, 64);
+      v128.store(block, b, 80);
+      u = v128.load_splat<f64>(entries, 16);
+      f2 = multiplyAdd(f2, u, f);
+      b2 = multiplyAdd(b2, u, b);
+      u = v128.load_splat<f64>(entries, 24);
+      f3 = multiplyAdd(f3, u, f);
+      b3 = multiplyAdd(b3, u, b);
+      f = v128.shuffle<f64>(x0, x1, 1, 3);
+      b = v128.shuffle<f64>(x2, x3, 1, 3);
+      v128.store(block, f, 96);
+      v128.store(block, b, 112);
+      u = v128.load_splat<f64>(entries + width, 24);
+      f3 = multiplyAdd(f3, u, f);
+      b3 = multiplyAdd(b3, u, b);
+      entries = triangle + j;
+      for (let column = scratch; column < block; column += 32, entries += width) {
+        f = v128.load(column);
+        b = v128.load(column, 16);
+        u = v128.load_splat<f64>(entries);
         f0 = multiplyAdd(f0, u, f);
         b0 = multiplyAdd(b0, u, b);
         u = v128.load_splat<f64>(entries, 8);
@@ -117,24 +160,7 @@ export function scoreRows(
         u = v128.load_splat<f64>(entries, 24);
         f3 = multiplyAdd(f3, u, f);
         b3 = multiplyAdd(b3, u, b);
-        column += 32;
-        entries += width;
-      } while (column <= block);
-      // The triangle's last three rows in these columns have three, two and one entries.
-      f1 = multiplyAdd(f1, v128.load_splat<f64>(entries, 8), v128.load(block, 32));
-      b1 = multiplyAdd(b1, v128.load_splat<f64>(entries, 8), v128.load(block, 48));
-      f2 = multiplyAdd(f2, v128.load_splat<f64>(entries, 16), v128.load(block, 32));
-      b2 = multiplyAdd(b2, v128.load_splat<f64>(entries, 16), v128.load(block, 48));
-      f3 = multiplyAdd(f3, v128.load_splat<f64>(entries, 24), v128.load(block, 32));
-      b3 = multiplyAdd(b3, v128.load_splat<f64>(entries, 24), v128.load(block, 48));
-      entries += width;
-      f2 = multiplyAdd(f2, v128.load_splat<f64>(entries, 16), v128.load(block, 64));
-      b2 = multiplyAdd(b2, v128.load_splat<f64>(entries, 16), v128.load(block, 80));
-      f3 = multiplyAdd(f3, v128.load_splat<f64>(entries, 24), v128.load(block, 64));
-      b3 = multiplyAdd(b3, v128.load_splat<f64>(entries, 24), v128.load(block, 80));
-      entries += width;
-      f3 = multiplyAdd(f3, v128.load_splat<f64>(entries, 24), v128.load(block, 96));
-      b3 = multiplyAdd(b3, v128.load_splat<f64>(entries, 24), v128.load(block, 112));
+      }
       front = multiplyAdd(front, minusHalf, inline.always(sumOfSquares(f0, f1, f2, f3)));
       back = multiplyAdd(back, minusHalf, inline.always(sumOfSquares(b0, b1, b2, b3)));
       if (j === 0 || j + 32 === width) continue;

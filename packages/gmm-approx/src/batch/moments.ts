@@ -1,6 +1,7 @@
 import type { PlainRows } from "@liftpgm/core";
-import { addMoments, type RunningMoments } from "@liftpgm/linalg-kronecker";
+import { addMoments, type Dense, type Shapes } from "@liftpgm/linalg-kronecker";
 import type { Batch } from "./batch";
+import type { Packed } from "./packing";
 import type { Tile } from "./tile";
 
 /** A continuous variable's posterior in each row. Where a row observes it, that is its value and variance 0. */
@@ -27,37 +28,39 @@ export function rowColumns(count: number, epsilon: number | undefined): Omit<Bat
 }
 
 export function batchMoments(batch: Batch, table: PlainRows): BatchAnswers {
-  const { mixture, query, epsilon } = batch;
-  const byVariable: (MomentColumns | undefined)[] = [];
-  const answers = query.map((variable) => {
-    byVariable[variable] ??= {
-      variable: mixture.names[variable],
-      means: table.columns[variable]?.slice() ?? new Float64Array(table.count),
-      variances: new Float64Array(table.count),
-    };
-    return byVariable[variable];
-  });
-  const result = { answers, ...rowColumns(table.count, epsilon) };
+  const means = columnsFor(batch, table, true);
+  const variances = columnsFor(batch, table, false);
+  const answers = batch.query.map((own) => ({
+    variable: batch.mixture.names[own],
+    means: means[own],
+    variances: variances[own],
+  }));
+  const result = { answers, ...rowColumns(table.count, batch.epsilon) };
   batch.run(table, {
-    shapes: ({ slots, firstHidden }, capacity) => ({
-      runningTotals: [1, capacity],
-      means: [capacity, slots.length - firstHidden],
-      squares: [capacity, slots.length - firstHidden],
-    }),
-    run(tile, rows, { runningTotals, means, squares }) {
-      const sums = { totals: runningTotals, means, squares };
-      const hidden = tile.packed.slots.slice(tile.packed.firstHidden);
+    shapes: momentShapes,
+    run: (tile, rows, sums) =>
       tile.weigh(rows, () => {
         copyRowResults(tile, result);
-        if (hidden.length > 0) sumComponents(tile, sums);
-        hidden.forEach((variable, column) => {
-          const out = byVariable[variable];
-          if (out) copyColumn(tile.rows, sums, column, table.columns[variable], out);
-        });
-      });
-    },
+        sumComponents(tile, sums);
+        copyHidden(tile, sums.means, means);
+        copyHidden(tile, sums.squares, variances);
+      }),
   });
   return result;
+}
+
+/** A column for each queried variable, by its index: zeros, or else a copy of what the table has. */
+export function columnsFor({ query }: Batch, { columns, count }: PlainRows, copies: boolean): Float64Array[] {
+  const result: Float64Array[] = [];
+  for (const variable of query) result[variable] ??= (copies && columns[variable]?.slice()) || new Float64Array(count);
+  return result;
+}
+
+export type MomentName = "runningTotals" | "means" | "squares";
+
+export function momentShapes({ slots, firstHidden }: Packed, capacity: number): Shapes<MomentName> {
+  const hidden = [capacity, slots.length - firstHidden] as const;
+  return { runningTotals: [1, capacity], means: hidden, squares: hidden };
 }
 
 function copyRowResults(tile: Tile, { logLikelihoods, pruning }: BatchAnswers): void {
@@ -71,10 +74,12 @@ function copyRowResults(tile: Tile, { logLikelihoods, pruning }: BatchAnswers): 
 }
 
 /** The weights sum to 1, so the squares end as variances. */
-function sumComponents(tile: Tile, sums: RunningMoments): void {
+export function sumComponents(tile: Tile, { runningTotals, means, squares }: Record<MomentName, Dense>): void {
   const { firstHidden } = tile.packed;
-  const width = sums.means.columns;
-  for (const { data } of [sums.totals, sums.means, sums.squares]) data.fill(0);
+  const width = means.columns;
+  if (width === 0) return;
+  const sums = { totals: runningTotals, means, squares };
+  for (const { data } of [runningTotals, means, squares]) data.fill(0);
   for (let k = 0; k < tile.components.length; k++) {
     const { list, weights, mean, deviations, variances } = tile.complete(k);
     const hidden = deviations.block(0, firstHidden, deviations.rows, width);
@@ -82,17 +87,18 @@ function sumComponents(tile: Tile, sums: RunningMoments): void {
   }
 }
 
-/** Writes one variable's moments into the rows that don't observe it. */
-function copyColumn(
-  rows: Int32Array,
-  { means, squares }: RunningMoments,
-  column: number,
-  observed: Float64Array | undefined,
-  out: MomentColumns,
+/** Copies a tile's results, which start at its first hidden slot, into the cells that their rows don't observe. */
+export function copyHidden(
+  { rows, packed, setting }: Tile,
+  { data, columns: width }: Dense,
+  out: readonly Float64Array[],
 ): void {
-  for (let r = 0, at = column; r < rows.length; r++, at += means.columns) {
-    if (observed && !Number.isNaN(observed[rows[r]])) continue;
-    out.means[rows[r]] = means.data[at];
-    out.variances[rows[r]] = squares.data[at];
+  for (let column = 0; column < width; column++) {
+    const variable = packed.slots[packed.firstHidden + column];
+    const [target, observed] = [out[variable], setting.table.columns[variable]];
+    if (!target) continue;
+    for (let r = 0, at = column; r < rows.length; r++, at += width) {
+      if (!observed || Number.isNaN(observed[rows[r]])) target[rows[r]] = data[at];
+    }
   }
 }

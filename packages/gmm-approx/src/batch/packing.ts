@@ -32,6 +32,8 @@ export interface ComponentParts {
   readonly whitening: Dense;
   /** Inputs × slots from the first hidden one on: the regression, or else the precision matrix. */
   readonly matrix: Dense;
+  /** Follows a regression as a further row: the conditional means where all inputs are 0. */
+  readonly intercepts: Dense;
 }
 
 /** Views of component k in `numbers`, which is the packed matrix or a copy of it. */
@@ -43,6 +45,7 @@ export function partsOf({ slots, inputs, firstHidden }: Packed, numbers: Dense, 
     variances: numbers.view(start + slots.length, 1, outputs, 0),
     whitening: numbers.view(start + slots.length + outputs, inputs, inputs),
     matrix: numbers.view(start + slots.length + outputs + inputs * inputs, inputs, outputs),
+    intercepts: numbers.view(start + numbers.columns - outputs, 1, outputs),
   };
 }
 
@@ -61,6 +64,8 @@ export function packShared(pattern: Pattern, targets: readonly number[]): Shared
     const whitening = parts.whitening.block(0, 0, size, size);
     invertLower(whitening.t, conditional.factor);
     multiply(parts.matrix.block(0, 0, size, targets.length), whitening, gain.t);
+    parts.intercepts.copyFrom(parts.mean.block(0, inputs, 1, parts.intercepts.columns));
+    multiply(parts.intercepts, parts.mean.block(0, 0, 1, inputs), parts.matrix, -1, 1);
     parts.variances.data.set(variances, parts.variances.offset);
     packed.peaks[k] += conditional.logPeak;
   });
@@ -82,7 +87,7 @@ export function packScattered(mixture: Mixture, precisions: readonly Precision[]
 
 function withMeans({ weights, means }: Mixture, slots: readonly number[], inputs: number, firstHidden: number): Packed {
   const outputs = slots.length - firstHidden;
-  const numbers = dense(weights.length, slots.length + outputs + inputs * (inputs + outputs));
+  const numbers = dense(weights.length, slots.length + 2 * outputs + inputs * (inputs + outputs));
   means.forEach((mean, k) => {
     for (let slot = 0; slot < slots.length; slot++) if (slots[slot] >= 0) numbers.set(k, slot, mean[slots[slot]]);
   });

@@ -66,7 +66,7 @@ export abstract class Tile<Layout extends Packed = Packed> {
 
   constructor(
     readonly packed: Layout,
-    protected readonly setting: TileSetting,
+    readonly setting: TileSetting,
   ) {
     const { mixture, memory } = setting;
     const capacity = memory.values.rows;

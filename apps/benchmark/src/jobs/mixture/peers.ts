@@ -60,7 +60,7 @@ export const gmmQuery: Job = {
 function rowsJob(layout: MixtureShape["layout"], target: number): Job {
   return {
     name: `gmm-rows-${layout}`,
-    work: `half the variables from the others in each row, with ${layout} components; the peers give no variances`,
+    work: `the means of half the variables from the others in each row, with ${layout} components`,
     baseline: "gmr",
     target,
     peers: ["gmr", "numpy"],
@@ -80,15 +80,16 @@ function rowsJob(layout: MixtureShape["layout"], target: number): Job {
           tableOf(model, columns),
           model.variables.slice(size / 2),
         ];
-        const ours = time(() => mixture.batch(table, terms).answers[terms.length - 1].means);
+        const ours = time(() => mixture.predict(table, terms)[terms.length - 1]);
+        const withVariances = time(() => mixture.batch(table, terms).answers[terms.length - 1].means);
         const input = { ...flatModel(model), columns: joined(columns), observed: size / 2 };
         const peer = runPeer<Predictions>(context, "mixture.py", "rows", input);
-        agree(ours.value, peer.numpyMeans);
+        agree(withVariances.value, peer.numpyMeans);
         context.record({
           label: `${components} components × ${size} variables, ${rows} rows`,
           ours,
           baseline: peer.gmr,
-          others: { [NUMPY]: peer.numpy },
+          others: { [NUMPY]: peer.numpy, "liftpgm, with variances": withVariances },
           agreement: agree(ours.value, peer.gmrMeans),
         });
       }

@@ -16,7 +16,6 @@ export {
   type SampleOptions,
   TooCostlyError,
 } from "@liftpgm/core";
-export { eliminationOrder } from "./ground/order";
 export { type EliminationPlan, planElimination } from "./ground/plan";
 export type { MostProbable } from "./inference/configuration";
 export type { ParfactorOptions } from "./inference/engine";

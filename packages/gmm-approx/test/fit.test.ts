@@ -87,7 +87,7 @@ test("what has no maximum is reported", async () => {
   const two = (means) => gaussianMixture(freed({ ...line, weights: [0.5, 0.5], means, covariances: [[[1]], [[1]]] }));
   const spiky = column(0.1, 0.1, 0.1, 5, 6, 7, 9);
   await expect(two([[6], [0]]).fit(spiky)).rejects.toThrow(
-    /component 2 collapsed onto about 3 of the rows, in which x/,
+    /component 2 collapsed onto about 3 of the rows, in which x .* near x = 0.1,/,
   );
   await expect(two([[6], [1000]]).fit(spiky)).rejects.toThrow("component 2 has no rows left");
   expect((await two([[6], [6]]).fit(spiky)).warnings[0]).toContain("start alike");

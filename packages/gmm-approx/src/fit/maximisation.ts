@@ -1,4 +1,4 @@
-import { EvidenceError } from "@liftpgm/core";
+import { EvidenceError, listNames } from "@liftpgm/core";
 import { cholesky, type Dense, dense } from "@liftpgm/linalg-kronecker";
 import { Conditional } from "../conditional";
 import { Mixture } from "../mixture";
@@ -51,7 +51,7 @@ export function maximisation(
       return;
     }
     const lost = collapsedVariable(means[k], covariance, covariances[k]);
-    if (lost >= 0) throw collapse(k, names[lost], weight);
+    if (lost >= 0) throw collapse(k, weight, names, means[k], lost);
     covariances[k] = covariance;
   });
   const total = statistics.reduce((sum, { weight }) => sum + weight, 0);
@@ -78,10 +78,11 @@ export function collapsedVariable(mean: Float64Array, covariance: Dense, earlier
   return constant >= 0 ? constant : (cholesky(covariance.clone(), LEAST_PIVOT).dependent[0] ?? -1);
 }
 
-function collapse(k: number, name: string, rows: number): CollapseError {
+function collapse(k: number, rows: number, names: readonly string[], mean: Float64Array, lost: number): CollapseError {
+  const where = listNames(names.map((name, j) => `${name} = ${Number(mean[j].toPrecision(6))}`));
   return new CollapseError(
-    `component ${k + 1} collapsed onto about ${Math.round(rows)} of the rows, in which ${name} is constant or ` +
-      "follows from other variables, so the likelihood has no maximum; " +
-      "try fewer components or other starting values, or leave the variable out",
+    `component ${k + 1} collapsed onto about ${Math.round(rows)} of the rows, in which ${names[lost]} is constant or ` +
+      `follows from other variables, so the likelihood has no maximum; look for outliers or repeats near ${where}, ` +
+      "or try fewer components",
   );
 }

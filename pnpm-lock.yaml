@@ -175,9 +175,6 @@ importers:
       '@liftpgm/linalg-kronecker':
         specifier: workspace:^
         version: link:../linalg-kronecker
-      ml-matrix:
-        specifier: ^6.15.1
-        version: 6.15.1
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)

@@ -3,11 +3,12 @@ version: 1
 variable: co2
 time: { start: 1958-03-29, step: week }
 mean: 340
-noise: 0.0945
+noise: 0.0708
 kernel:
   sum:
     - linear: { variance: 0.001, offset: 1140, offsetVariance: 100 }
-    - matern32: { variance: 1870, lengthscale: 9060 }
+    - matern32: { variance: 5, lengthscale: 254 }
     - product:
-        - periodic: { variance: 24600, lengthscale: 5.08, period: 52.1775, harmonics: 4 }
-        - matern12: { variance: 1, lengthscale: 5270000 }
+        - periodic: { variance: 7.22, lengthscale: 1.5, period: 52.1775, harmonics: 4 }
+        - matern12: { variance: 1, lengthscale: 100000 }
+    - matern12: { variance: 0.0786, lengthscale: 4 }

@@ -24,6 +24,7 @@ import { variableOf } from "./model/prior";
 import { planFor } from "./plan";
 import { type Asked, pointCount, resolveTerm, seriesMatching } from "./query/curves";
 import { Job, overflowError } from "./query/job";
+import { RowAnswers } from "./query/row-answers";
 import { Answers } from "./query/sums";
 
 /** A run of answers about one variable of one series: those from the index `from` on, one for each of `times`. */
@@ -81,9 +82,11 @@ export class Posterior implements SeriesPosterior {
   readonly dates: boolean;
   readonly varianceCut?: number;
   readonly #inference: Inference;
+  readonly #rowAnswers: RowAnswers;
 
   constructor(inference: Inference) {
     this.#inference = inference;
+    this.#rowAnswers = new RowAnswers(inference);
     this.dates = inference.timeline.shape.clock.dates;
     this.varianceCut = inference.prior.varianceCut;
   }
@@ -101,7 +104,8 @@ export class Posterior implements SeriesPosterior {
     if (parseTerm(term).args.some((part, i, all) => part === null || (i === all.length - 1 && part.includes("..")))) {
       throw new QueryError(`${term} stands for several terms; ask for it with marginals`);
     }
-    return this.marginals([term])[0];
+    const asked = this.#resolve([term]);
+    return this.#rowAnswers.find(asked[0]) ?? normalAnswers(this.#moments(asked))[0];
   }
 
   marginals(terms: readonly string[]): ContinuousAnswer[] {
@@ -109,7 +113,10 @@ export class Posterior implements SeriesPosterior {
   }
 
   moments(terms: readonly string[]): SeriesMoments {
-    const asked = this.#resolve(terms);
+    return this.#moments(this.#resolve(terms));
+  }
+
+  #moments(asked: readonly Asked[]): SeriesMoments {
     if (asked.every(({ sum }) => sum === undefined)) return this.#points(asked, false);
     return concatenate(
       asked.map((one) => (one.sum === undefined ? this.#points([one], false) : this.#jointly([one]).moments)),

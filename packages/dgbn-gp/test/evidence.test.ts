@@ -26,6 +26,18 @@ test("set and update replace values or take them back, and leave the first poste
   expect(first.marginal("level(1)")).toEqual(before);
 });
 
+test("repeated single questions get the answers of one joint question", () => {
+  const posterior = walk.condition(table);
+  const terms = ["level(2)", "level(0)", "level(1.0)", "level(7)", "level(2)", "y(1)", "y(0)", "y(1)", "y(2)"];
+  posterior.marginals(terms).forEach(({ variable, mean, variance }, i) => {
+    expect(posterior.marginal(terms[i])).toMatchObject({
+      variable,
+      mean: expect.closeTo(mean, 10),
+      variance: expect.closeTo(variance, 10),
+    });
+  });
+});
+
 test("with noise every measurement counts, and without it a time has one value", () => {
   const twice = process({ kernel, noise: 0.5 }).condition({ "y(1)": 2 }, { set: { "y(1)": 2 } });
   expectClose(twice.marginal("y(1)").variance, 1 / (1 + 2 / 0.5));

@@ -160,6 +160,12 @@ test("states that decay without noise are smoothed back to the start", () => {
   }
 });
 
+test("a transition on which the QR iteration can cycle is answered", () => {
+  const previous: Record<string, number>[] = [{}, { e: 1 }, { d: 1 }, { a: 1, b: 1, e: 1 }, { a: 1, c: 1, e: 1 }];
+  const states = Object.fromEntries(previous.map((edges, i) => ["abcde"[i], { variance: 1, previous: edges }]));
+  expectUnrolled({ ...states, y: { variance: 1, parents: { e: 1 } } }, noise(50), [["c", 20]]);
+});
+
 test("a gap in which the predicted mean grows past 1e16 is bridged", () => {
   const variables = { x: { variance: 1, previous: { x: 2 } }, y: { variance: 0.5, parents: { x: 1 } } };
   expectUnrolled(

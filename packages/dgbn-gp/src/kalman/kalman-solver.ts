@@ -24,7 +24,7 @@ export function arithmeticFor(states: number, events: number): Arithmetic {
 }
 
 function plainPasses(problem: Problem): { filter: PlainFilter; smoother: PlainSmoother } {
-  const layout = layoutOf(problem.system, true);
+  const layout = layoutOf(problem.system, problem.events.steps.length, true);
   const pair = layout.size === 2 && !problem.task.joint;
   const filter = new (pair ? PairFilter : PlainFilter)(problem, layout);
   return { filter, smoother: new (pair ? PairSmoother : PlainSmoother)(problem, filter) };

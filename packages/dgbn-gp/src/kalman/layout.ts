@@ -31,19 +31,24 @@ function plainMove({ transition, mean, covariance }: Move, basis?: Basis): [Floa
   return [turned.data, congruent(basis.into, covarianceOf(covariance)), applied(basis.into, mean)];
 }
 
+/** With fewer events than this a state, finding a block's modes costs more than it saves. */
+const EVENTS_PER_STATE = 16;
+
+const knownBases = /* @__PURE__ */ new WeakMap<Block, Basis | undefined>();
+
 /** A block's modes serve all its moves if those are powers of one matrix. */
-function basisOf(block: Block): Basis | undefined {
-  return block.size > 2 && block.homogeneous && !block.fill
-    ? modalBasis(block.size, block.move(1, 0).transition)
-    : undefined;
+function basisOf(block: Block, events: number): Basis | undefined {
+  if (block.size <= 2 || !block.homogeneous || block.fill || events < EVENTS_PER_STATE * block.size) return undefined;
+  if (!knownBases.has(block)) knownBases.set(block, modalBasis(block.size, block.move(1, 0).transition));
+  return knownBases.get(block);
 }
 
 /** Larger blocks come first, each at an even index, and single states then pair up. One state alone isn't padded unless `even`. */
-export function layoutOf(system: System, even: boolean): Layout {
+export function layoutOf(system: System, events: number, even: boolean): Layout {
   let origin = 0;
   const parts = system.blocks.map((block) => {
     origin += block.size;
-    return { block, basis: basisOf(block), origin: origin - block.size, at: 0 };
+    return { block, basis: basisOf(block, events), origin: origin - block.size, at: 0 };
   });
   let size = 0;
   for (const part of parts.toSorted((a, b) => b.block.size - a.block.size)) {

@@ -21,7 +21,7 @@ export class ScalarPass {
 
   constructor(private readonly problem: Problem) {
     const { system, channels, events } = problem;
-    this.table = new MoveTable(layoutOf(system, false), system.homogeneous, events.steps);
+    this.table = new MoveTable(layoutOf(system, events.steps.length, false), system.homogeneous, events.steps);
     this.channels = Float64Array.from(channels.flatMap(({ loading, offset, noise }) => [loading[0], offset, noise]));
   }
 

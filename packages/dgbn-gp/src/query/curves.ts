@@ -51,6 +51,13 @@ export function seriesMatching(
   throw new Fault(`${reason} (a row without values adds a series)`, place);
 }
 
+/** A variable at every time of a series that has a row. */
+export function rowCurve({ times }: Timeline, variable: number, series: number, weight = 1): Curve {
+  const [from, to] = [times.bounds[series], times.bounds[series + 1]];
+  const [steps, stamps] = [times.steps.subarray(from, to), times.stamps.subarray(from, to)];
+  return { variable, series, weight, steps, stamps, events: times.events.subarray(from, to) };
+}
+
 function curvesOf(
   timeline: Timeline,
   prior: Prior,
@@ -62,21 +69,7 @@ function curvesOf(
   const { shape, events } = timeline;
   const { field: variable, key, stamps, written } = parseSeriesTerm(shape, shape.variables, text, Fault, place);
   const matching = seriesMatching(timeline, key, Fault, place);
-  if (!stamps) {
-    const { times } = timeline;
-    return matching.map((series) => {
-      const [from, to] = [times.bounds[series], times.bounds[series + 1]];
-      const steps = times.steps.subarray(from, to);
-      return {
-        variable,
-        series,
-        weight,
-        steps,
-        stamps: times.stamps.subarray(from, to),
-        events: times.events.subarray(from, to),
-      };
-    });
-  }
+  if (!stamps) return matching.map((series) => rowCurve(timeline, variable, series, weight));
   const steps = shape.clock.stepsOf(stamps);
   steps.forEach((step, point) => {
     const obstacle = obstacleAt(shape, prior, step);

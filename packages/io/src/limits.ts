@@ -17,8 +17,6 @@ export const LIMITS = {
   titleLines: 100,
   /** Columns of a table. */
   columns: 100_000,
-  /** Values drawn by one call of `sample`. */
-  drawnValues: 50_000_000,
 } as const;
 
 export function checkLimit(amount: number, limit: number, unit: string, source?: string): void {

@@ -9,7 +9,9 @@ import {
   type RowAnswer,
   type RowWise,
 } from "@liftpgm/core";
+import type { ExplanationEntry } from "@liftpgm/switched-ljt";
 import { isReadTable } from "../evidence";
+import { locateError } from "../model";
 import type { ReadTable } from "../tables/table";
 import { type Job, located } from "./job";
 import { type TermLayout, termLayout } from "./terms";
@@ -45,7 +47,7 @@ export interface RowsResult {
 
 export interface ExplanationResult {
   readonly type: "explanation";
-  readonly explanation: readonly object[];
+  readonly explanation: readonly ExplanationEntry[];
   readonly logProbability: number;
   readonly posterior: Posterior;
 }
@@ -85,10 +87,14 @@ export function rowTables({ compiled, evidence }: Job): ReadTable[] {
 function answerRows(job: Job, { terms = [], joint }: Question): RowsResult {
   const engine = job.compiled as unknown as RowWise;
   const options = { ...job.options, joint, shared: job.evidence.filter((part) => !isReadTable(part)) };
-  const tables = rowTables(job).map((table) => ({
-    table,
-    rows: { [Symbol.iterator]: () => located(job, () => engine.rows(table, terms, options)[Symbol.iterator]()) },
-  }));
+  function* rowsOf(table: ReadTable): Generator<RowAnswer> {
+    try {
+      yield* engine.rows(table, terms, options);
+    } catch (error) {
+      throw locateError(error, job.file);
+    }
+  }
+  const tables = rowTables(job).map((table) => ({ table, rows: { [Symbol.iterator]: () => rowsOf(table) } }));
   return { type: "rows", tables };
 }
 

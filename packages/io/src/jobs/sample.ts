@@ -1,5 +1,4 @@
 import { QueryError, type SampleOptions } from "@liftpgm/core";
-import { checkLimit, LIMITS } from "../limits";
 import type { Cell, Table } from "../output/table";
 import { type Job, located } from "./job";
 import { rowTables } from "./query";
@@ -12,13 +11,9 @@ export function sampleQuery(job: Job, terms: readonly string[], options: SampleO
     const reason = "each row of a table is a query of its own; to sample, give one row's values as a map or with --set";
     throw new QueryError(reason, { source: table.source });
   }
-  const { variables, columns } = located(job, () => {
-    const posterior = job.compiled.condition(job.evidence, job.options);
-    const hasStar = terms.some((term) => term.includes("*"));
-    const width = hasStar && options.count > 1 ? posterior.sample(terms, { count: 1 }).variables.length : terms.length;
-    checkLimit(width * options.count, LIMITS.drawnValues, "values drawn at once (draws times terms)");
-    return posterior.sample(terms, options);
-  });
+  const { variables, columns } = located(job, () =>
+    job.compiled.condition(job.evidence, job.options).sample(terms, options),
+  );
   function* rows(): Generator<Cell[]> {
     for (let i = 0; i < options.count; i++) yield columns.map((column) => column[i]);
   }

@@ -62,10 +62,11 @@ function answersTable(result: AnswersResult, options: OutputOptions): Table {
 }
 
 function explanationTable({ explanation }: ExplanationResult): Table {
-  const entries = explanation as readonly Record<string, unknown>[];
-  const header = [...new Set(entries.flatMap(Object.keys))];
-  const cellOf = (value: unknown): Cell => (typeof value === "object" ? JSON.stringify(value) : (value as Cell));
-  return { header, rows: entries.map((entry) => header.map((key) => cellOf(entry[key]))) };
+  const header = ["variable", "value", "count", ...(explanation.some(({ cell }) => cell) ? ["cell"] : [])];
+  const rows = explanation.map(({ variable, value, count, cell }) =>
+    [variable, value, count, cell].slice(0, header.length),
+  );
+  return { header, rows };
 }
 
 /** A row per continuous answer and per value of a discrete one; for row-wise kinds, the input rows with answers added. */

@@ -1,5 +1,6 @@
 import { quote } from "../text";
 import type { CellReader, TableContext } from "./cells";
+import { isTotal, totalsReason } from "./totals";
 
 export type DateOrder = "day-first" | "month-first";
 
@@ -99,6 +100,7 @@ export class DateReader implements CellReader {
     }
     const value = time + (Number.isNaN(this.lastStart) ? this.yearLast(date, time, row) : this.lastStart);
     if (Number.isNaN(value) && !this.context.isMissing(cell)) {
+      if (isTotal(cell)) this.context.refuse(totalsReason(this.name, cell), row);
       const example = "such as 2024-01-31 or 2024-01-31 14:30, with all four digits of the year";
       this.context.refuse(`${this.name} must be a date ${example}, not ${quote(cell)}`, row);
     }

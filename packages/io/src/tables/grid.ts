@@ -1,3 +1,6 @@
+/** A space, or a control character up to the one with which DOS ends a file. */
+const isSpace = (code: number): boolean => code <= 26 || code === 32;
+
 /** The cells of one row, as stretches of text, so that reading makes no string per cell. It is reused for the next row. */
 export class Row {
   line = 0;
@@ -10,8 +13,8 @@ export class Row {
   add(text: string, from: number, to: number): void {
     let start = from;
     let end = to;
-    while (start < end && text.charCodeAt(start) <= 32) start++;
-    while (start < end && text.charCodeAt(end - 1) <= 32) end--;
+    while (start < end && isSpace(text.charCodeAt(start))) start++;
+    while (start < end && isSpace(text.charCodeAt(end - 1))) end--;
     const index = this.length++;
     this.texts[index] = text;
     this.starts[index] = start;

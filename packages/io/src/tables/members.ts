@@ -2,18 +2,13 @@ import { type CodedColumn, EvidenceError } from "@liftpgm/core";
 import { quote } from "../text";
 import type { TableLayout } from "./header";
 import type { ReadTable } from "./table";
+import { isTotal, totalsReason } from "./totals";
 
-const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|average|gesamt|summe|totaal|totale):?$/i;
 const WHOLE_WITH_POINT = /^(-?\d+)[.,]0+$/;
-
-function totalsReason(column: string, cell: string, howToKeep: string): string {
-  const skip = `data: { skip: { ${quote(column)}: [${quote(cell)}] } }`;
-  return `${quote(cell)} looks like a totals row; to leave it out, add ${skip} to the model, and to keep it, ${howToKeep}`;
-}
 
 /** Refuses a last row that is called Total in a column that the model doesn't read. */
 function checkLastRow({ source, lines, ignored: [column], lastIgnoredCell }: ReadTable): void {
-  if (!TOTAL.test(lastIgnoredCell)) return;
+  if (!isTotal(lastIgnoredCell)) return;
   const { codes } = column.read();
   if (codes.indexOf(codes[codes.length - 1]) < codes.length - 1) return;
   const reason = totalsReason(column.name, lastIgnoredCell, "name that column in data.ignore");
@@ -34,7 +29,7 @@ export function checkMembers(tables: readonly ReadTable[], { columns }: TableLay
         const refuse = (reason: string): never => {
           throw new EvidenceError(reason, { source: table.source, line: table.lines[codes.indexOf(code)] });
         };
-        if (TOTAL.test(member)) {
+        if (isTotal(member)) {
           refuse(totalsReason(name, member, `list the members of ${name}`));
         }
         const whole = WHOLE_WITH_POINT.exec(member)?.[1];

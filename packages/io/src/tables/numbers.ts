@@ -1,6 +1,7 @@
 import { POWERS_OF_TEN } from "../powers";
 import { quote } from "../text";
 import type { CellReader, TableContext } from "./cells";
+import { isTotal, totalsReason } from "./totals";
 
 export type DecimalMark = "." | ",";
 
@@ -91,6 +92,7 @@ export class NumberReader implements CellReader {
     const digits = mark === "." ? text.replace(/[,'’\s]/g, "") : text.replace(/[.'’\s]/g, "").replace(",", ".");
     const value = mark ? Number(digits) : Number.NaN;
     if (!mark || !Number.isFinite(value)) {
+      if (isTotal(cell)) this.context.refuse(totalsReason(this.name, cell), row);
       const advice = `if it marks a missing value, add data: { missing: [${quote(cell)}] } to the model`;
       this.context.refuse(`${this.name} must be a finite number, not ${quote(cell)}; ${advice}`, row);
     }

@@ -8,13 +8,13 @@ import {
   textOf,
   unknownName,
 } from "@liftpgm/core";
-import { parseDocument } from "./documents/document";
+import { parseDocument, positionOfPath } from "./documents/document";
 import { settle } from "./documents/settle";
 import { isMap, spellingOf } from "./documents/spelling";
-import { offsetOfPath } from "./documents/yaml";
+import { amended } from "./errors";
 import type { FormatName } from "./formats";
 import { ENGINES, type Engine } from "./kinds";
-import { extensionOf, positionOf, type TextFile } from "./text";
+import { extensionOf, type TextFile } from "./text";
 
 /** The keys that io reads itself. Each engine's model type has the rest. */
 export interface AnyModel {
@@ -41,9 +41,8 @@ const foreignFormatOf = ({ name }: TextFile): FormatName | undefined =>
 /** An error that has a path into the model gains the file's name, line and column. Any other is returned as it is. */
 export function locateError(error: unknown, file: TextFile): unknown {
   if (!(error instanceof LiftpgmError) || !error.place.path || error.place.source) return error;
-  const offset = foreignFormatOf(file) ? undefined : offsetOfPath(file, error.place.path);
-  const place = { ...error.place, source: file.name, ...(offset === undefined ? {} : positionOf(file.text, offset)) };
-  return Object.assign(error, { place, message: new LiftpgmError(error.reason, place).message });
+  const position = foreignFormatOf(file) ? {} : positionOfPath(file, error.place.path);
+  return amended(error, error.reason, { ...error.place, source: file.name, ...position });
 }
 
 function engineOf(model: unknown): Promise<Engine> {

@@ -1,8 +1,17 @@
 import { ModelError, TooCostlyError } from "@liftpgm/core";
 import { describe, expect, test } from "vitest";
 import { buildJsonSchema } from "../scripts/json-schema";
-import { convertModel, decodeFile, LIMITS, loadModel, modelJsonSchema, openJob, readEvidence } from "../src";
-import { SAMPLES } from "./models";
+import {
+  answerQuery,
+  convertModel,
+  decodeFile,
+  LIMITS,
+  loadModel,
+  modelJsonSchema,
+  openJob,
+  readEvidence,
+} from "../src";
+import { inputOf, SAMPLES } from "./models";
 
 const load = (text, name = "m.yaml") => loadModel({ name, text });
 const modelOf = async (text, name = "m.yaml") => (await load(text, name)).compiled.model;
@@ -43,6 +52,7 @@ test("anchors, merges, tabs in JSON and no-break spaces are read", async () => {
   const expected = await modelOf(mixture);
   expect(await modelOf(mixture.replaceAll(": ", ":\u00A0"))).toEqual(expected);
   expect(await modelOf(`\uFEFF${JSON.stringify(expected, null, "\t").replaceAll("\n", "\r\n")}`)).toEqual(expected);
+  expect(await modelOf(`// fitted\n${JSON.stringify(expected)}`)).toEqual(expected);
   const merged = await modelOf(
     "kind: gaussian-network\nversion: 1\nvariables: { a: &a { variance: 2 }, b: { <<: *a, mean: 1 } }",
   );
@@ -62,6 +72,11 @@ test.each([
 ])("a fault names its place: %#", async (text, message) => {
   await expect(load(text)).rejects.toThrow(ModelError);
   await expect(load(text)).rejects.toThrow(message);
+});
+
+test.each(["gaussian-network", "dynamic-network"])("a %s that misses a column names the ignored ones", async (kind) => {
+  const job = await openJob(inputOf({ ...SAMPLES[kind], table: SAMPLES[kind].table.replace(/^\w+/, "Key") }));
+  expect(() => answerQuery(job, {})).toThrow(/ignored column: "Key"; .*data: { columns/);
 });
 
 test("--set takes a term with = in its member, and refuses two values", async () => {

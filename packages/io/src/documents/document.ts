@@ -1,8 +1,8 @@
-import type { ErrorClass } from "@liftpgm/core";
+import type { ErrorClass, Path, Place } from "@liftpgm/core";
 import { checkLimit, LIMITS } from "../limits";
-import { linesAt, type TextFile } from "../text";
+import { linesAt, positionOf, type TextFile } from "../text";
 import { parseJson } from "./json";
-import { itemOffsets, parseYaml } from "./yaml";
+import { itemOffsets, offsetOfPath, parseYaml } from "./yaml";
 
 /** A parsed YAML or JSON file. */
 export interface Document {
@@ -24,12 +24,20 @@ function checkExpansion(root: unknown, { name, text }: TextFile): void {
   visit([root], 0);
 }
 
-/** Text copied from a web page has no-break spaces, which YAML doesn't take for layout. */
+/** Undoes what YAML doesn't take for layout: no-break spaces copied from a web page, and JSON's comment lines. */
 function withPlainLayout({ name, text }: TextFile): TextFile {
-  const plain = text.includes("\u00A0")
-    ? text.replace(/(?:^|[:,-])[ \u00A0]+/gm, (gap) => gap.replaceAll("\u00A0", " "))
-    : text;
-  return { name, text: plain.replace(/^\uFEFF/, "") };
+  let plain = text.replace(/^\uFEFF/, "");
+  if (plain.includes("\u00A0"))
+    plain = plain.replace(/(?:^|[:,-])[ \u00A0]+/gm, (gap) => gap.replaceAll("\u00A0", " "));
+  if (plain.includes("//") && /^\s*[[{/]/.test(plain)) plain = plain.replace(/^[ \t]*\/\/.*/gm, "");
+  return { name, text: plain };
+}
+
+/** The line and column of the key or item at `path`, or nothing if the file is too large to tell. */
+export function positionOfPath(given: TextFile, path: Path): Place {
+  const file = withPlainLayout(given);
+  const offset = offsetOfPath(file, path);
+  return offset === undefined ? {} : positionOf(file.text, offset);
 }
 
 export function parseDocument(given: TextFile, Fault: ErrorClass): Document {

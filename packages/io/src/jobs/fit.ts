@@ -1,6 +1,6 @@
 import { type FitOptions, type FitResult, type Fittable, QueryError } from "@liftpgm/core";
-import { type AnyModel, locateError } from "../model";
-import type { Job } from "./job";
+import type { AnyModel } from "../model";
+import { type Job, jobError } from "./job";
 
 /** Estimates the model's `{ fit }` numbers from the job's evidence. */
 export async function fitModel(job: Job, options: FitOptions = {}): Promise<FitResult<AnyModel>> {
@@ -11,6 +11,6 @@ export async function fitModel(job: Job, options: FitOptions = {}): Promise<FitR
   try {
     return await (compiled as Fittable<AnyModel>).fit(evidence, { set, maxCost, ...options });
   } catch (error) {
-    throw locateError(error, file);
+    throw jobError(error, job);
   }
 }

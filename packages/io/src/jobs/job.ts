@@ -1,4 +1,5 @@
-import { type ConditionOptions, type EvidencePart, listNames } from "@liftpgm/core";
+import { type ConditionOptions, EvidenceError, type EvidencePart, listNames } from "@liftpgm/core";
+import { amended } from "../errors";
 import { isReadTable, readAssignments, readEvidence } from "../evidence";
 import { type LoadedModel, loadModel, locateError } from "../model";
 import type { ReadTable } from "../tables/table";
@@ -23,18 +24,26 @@ export interface Job extends LoadedModel {
   readonly notes: readonly string[];
 }
 
-function noteOn({ source, ignored }: ReadTable): string[] {
-  if (ignored.length === 0) return [];
+function ignoredColumns({ ignored }: ReadTable): string {
   const names = ignored.map(({ name }) => (name === "" ? "one without a header" : quote(name)));
-  return [`${source}: ignored ${names.length === 1 ? "column" : "columns"}: ${listNames(names)}`];
+  return `ignored ${names.length === 1 ? "column" : "columns"}: ${listNames(names)}`;
 }
 
-/** Runs a step that may find a fault in the model, so that the error names its line. */
-export function located<T>({ file }: LoadedModel, step: () => T): T {
+/** Adds to an engine's error the line in the model file, or the headers that may be the column that it misses. */
+export function jobError(error: unknown, { file, evidence }: LoadedModel): unknown {
+  if (!(error instanceof EvidenceError && /\bcolumns? headed\b/.test(error.reason))) return locateError(error, file);
+  const table = evidence.filter(isReadTable).find(({ source }) => source === error.place.source);
+  if (!table?.ignored.length) return error;
+  const advice = "to read one of those, add data: { columns: { NAME: HEADER } } to the model";
+  return amended(error, `${error.reason} (${ignoredColumns(table)}; ${advice})`, error.place);
+}
+
+/** Runs a step whose errors {@link jobError} is to complete. */
+export function located<T>(model: LoadedModel, step: () => T): T {
   try {
     return step();
   } catch (error) {
-    throw locateError(error, file);
+    throw jobError(error, model);
   }
 }
 
@@ -48,5 +57,6 @@ export async function openJob(input: JobInput): Promise<Job> {
     epsilon: input.epsilon,
     maxCost: input.maxCost,
   };
-  return { ...model, evidence, options, notes: parts.filter(isReadTable).flatMap(noteOn) };
+  const noted = parts.filter(isReadTable).filter(({ ignored }) => ignored.length > 0);
+  return { ...model, evidence, options, notes: noted.map((table) => `${table.source}: ${ignoredColumns(table)}`) };
 }

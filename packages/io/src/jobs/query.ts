@@ -11,9 +11,8 @@ import {
 } from "@liftpgm/core";
 import type { ExplanationEntry } from "@liftpgm/switched-ljt";
 import { isReadTable } from "../evidence";
-import { locateError } from "../model";
 import type { ReadTable } from "../tables/table";
-import { type Job, located } from "./job";
+import { type Job, jobError, located } from "./job";
 import { type TermLayout, termLayout } from "./terms";
 
 export interface Question {
@@ -91,7 +90,7 @@ function answerRows(job: Job, { terms = [], joint }: Question): RowsResult {
     try {
       yield* engine.rows(table, terms, options);
     } catch (error) {
-      throw locateError(error, job.file);
+      throw jobError(error, job);
     }
   }
   const tables = rowTables(job).map((table) => ({ table, rows: { [Symbol.iterator]: () => rowsOf(table) } }));

@@ -1,5 +1,4 @@
 import { type CodedColumn, EvidenceError } from "@liftpgm/core";
-import { quote } from "../text";
 import type { TableLayout } from "./header";
 import type { ReadTable } from "./table";
 import { isTotal, totalsReason } from "./totals";

@@ -31,7 +31,8 @@ function ignoredColumns({ ignored }: ReadTable): string {
 
 /** Adds to an engine's error the line in the model file, or the headers that may be the column that it misses. */
 export function jobError(error: unknown, { file, evidence }: LoadedModel): unknown {
-  if (!(error instanceof EvidenceError && /columns? headed|has no column/.test(error.reason))) return locateError(error, file);
+  if (!(error instanceof EvidenceError && /columns? headed|has no column/.test(error.reason)))
+    return locateError(error, file);
   const table = evidence.filter(isReadTable).find(({ source }) => source === error.place.source);
   if (!table?.ignored.length) return error;
   const advice = "to read one of those, add data: { columns: { NAME: HEADER } } to the model";

@@ -1,6 +1,6 @@
 import { type Dense, requireSquare } from "./dense";
 import { accumulate } from "./multiply";
-import { WORTH_COPYING, withScratch } from "./workspace";
+import { WORTH_COPYING, withRoom } from "./workspace";
 
 /** What a Cholesky factorisation met on the way. A positive definite matrix has no `dependent` rows. */
 export interface Pivots {
@@ -49,7 +49,7 @@ export function cholesky(a: Dense, tolerance: number = PIVOT_TOLERANCE): Pivots 
 }
 
 function onCopy(a: Dense, tolerance: number): Pivots {
-  return withScratch({ copy: [a.rows, a.rows] }, ({ copy }) => {
+  return withRoom({ copy: [a.rows, a.rows] }, ({ copy }) => {
     const pivots = cholesky(copy.copyFrom(a), tolerance);
     a.copyFrom(copy);
     return pivots;

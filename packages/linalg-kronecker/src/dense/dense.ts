@@ -82,6 +82,10 @@ export class Dense {
       throw new ShapeError(`can't copy a ${shapeOf(source)} matrix into a ${shapeOf(this)} one`);
     }
     const { data: values, columnStride: step } = source;
+    if (rows * columns >= 64 && isPacked(this) && isPacked(source)) {
+      data.set(values.subarray(source.offset, source.offset + rows * columns), this.offset);
+      return this;
+    }
     const byRow = columns >= 64 && columnStride === 1 && step === 1;
     for (let i = 0; i < rows; i++) {
       let from = source.index(i, 0);
@@ -94,7 +98,10 @@ export class Dense {
 
   /** A row-major copy in ordinary memory. */
   clone(): Dense {
-    return dense(this.rows, this.columns).copyFrom(this);
+    const { data, rows, columns, offset } = this;
+    return isPacked(this)
+      ? dense(rows, columns, data.slice(offset, offset + rows * columns))
+      : dense(rows, columns).copyFrom(this);
   }
 
   /** A copy of the listed rows, and of the listed columns or all of them. */
@@ -109,6 +116,10 @@ export class Dense {
   toRows(): number[][] {
     return Array.from({ length: this.rows }, (_, i) => Array.from({ length: this.columns }, (_, j) => this.get(i, j)));
   }
+}
+
+function isPacked({ columns, rowStride, columnStride }: Dense): boolean {
+  return columnStride === 1 && rowStride === columns;
 }
 
 /** A row-major matrix in ordinary memory: zeros, or a view of `data`. */

@@ -1,6 +1,6 @@
 import { ShapeError } from "../errors";
 import { type Dense, dense, mirrorLower, requireSquare, shapeOf } from "./dense";
-import { WORTH_COPYING, withScratch } from "./workspace";
+import { WORTH_COPYING, withRoom } from "./workspace";
 
 /** c = alpha·a·b + beta·c, where `c` overlaps neither factor. With beta = 0 the old `c` is not read. */
 export function multiply(c: Dense, a: Dense, b: Dense, alpha: number = 1, beta: number = 0): void {
@@ -67,7 +67,7 @@ function byCopying(c: Dense, a: Dense, b: Dense, alpha: number, beta: number, lo
   // A transposed operand is copied as it lies; the kernel takes either layout.
   const alike = (to: Dense, from: Dense): Dense =>
     from.columnStride === 1 ? to.copyFrom(from) : to.view(0, from.columns, from.rows).copyFrom(from.t).t;
-  withScratch({ left: sizeOf(a), right: sizeOf(b), result: sizeOf(c) }, ({ left, right, result }) => {
+  withRoom({ left: sizeOf(a), right: sizeOf(b), result: sizeOf(c) }, ({ left, right, result }) => {
     if (beta !== 0) result.copyFrom(c);
     accumulate(result, alike(left, a), alike(right, b), alpha, beta, lower);
     c.copyFrom(result);

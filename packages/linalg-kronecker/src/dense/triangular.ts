@@ -1,7 +1,7 @@
 import { ShapeError } from "../errors";
 import { type Dense, mirrorLower, requireSquare, shapeOf } from "./dense";
 import { accumulate } from "./multiply";
-import { WORTH_COPYING, withScratch } from "./workspace";
+import { WORTH_COPYING, withRoom } from "./workspace";
 
 /**
  * b = l⁻¹·b, reading only the lower triangle of `l`. A zero pivot gives a row of zeros.
@@ -39,7 +39,7 @@ function requireSystem(triangle: Dense, b: Dense): void {
 }
 
 function solveCopies(l: Dense, b: Dense): void {
-  withScratch({ triangle: [l.rows, l.rows], sides: [b.rows, b.columns] }, ({ triangle, sides }) => {
+  withRoom({ triangle: [l.rows, l.rows], sides: [b.rows, b.columns] }, ({ triangle, sides }) => {
     solveRows(triangle.copyFrom(l), sides.copyFrom(b), 0, l.rows);
     b.copyFrom(sides);
   });
@@ -130,7 +130,7 @@ function inKernelMemory(out: Dense, l: Dense, invert: (out: Dense, l: Dense) => 
   const size = l.rows;
   if ((l.memory !== undefined && l.memory === out.memory) || size ** 3 < WORTH_COPYING) invert(out, l);
   else {
-    withScratch({ inverse: [size, size], triangle: [size, size] }, ({ inverse, triangle }) => {
+    withRoom({ inverse: [size, size], triangle: [size, size] }, ({ inverse, triangle }) => {
       invert(inverse, triangle.copyFrom(l));
       out.copyFrom(inverse);
     });

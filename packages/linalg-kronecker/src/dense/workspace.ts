@@ -55,6 +55,17 @@ export function withScratch<Name extends string, Result>(
   shapes: Shapes<Name>,
   use: (matrices: Record<Name, Dense>) => Result,
 ): Result {
+  return withRoom(shapes, (matrices) => {
+    for (const name in matrices) matrices[name].data.fill(0);
+    return use(matrices);
+  });
+}
+
+/** {@link withScratch} for matrices that will be overwritten: they hold whatever was there before. */
+export function withRoom<Name extends string, Result>(
+  shapes: Shapes<Name>,
+  use: (matrices: Record<Name, Dense>) => Result,
+): Result {
   const size = totalSize(shapes);
   if (size > SCRATCH_KEPT) return use(workspace(shapes));
   // Matrices that are still on loan keep the memory that this one replaces.
@@ -62,7 +73,6 @@ export function withScratch<Name extends string, Result>(
   const memory = scratch;
   const { top } = memory;
   try {
-    new Float64Array(memory.buffer, top * 8, size).fill(0);
     return use(place(memory, shapes));
   } finally {
     memory.top = top;

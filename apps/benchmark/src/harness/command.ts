@@ -18,6 +18,8 @@ export function timeNode({ scratch }: JobContext, args: readonly string[]): Time
     const output = openSync(outputFile, "w");
     const result = spawnSync(process.execPath, [...options, ...args], {
       cwd: scratch,
+      // Reading extra certificates adds a constant to every Node process, which would flatter the start-up ratio.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
       stdio: ["ignore", output, "pipe", "pipe"],
       encoding: "utf8",
     });

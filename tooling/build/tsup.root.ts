@@ -5,11 +5,10 @@ import { defineConfig } from "tsup";
 export default defineConfig({
   entry: Object.fromEntries(readdirSync("packages").map((name) => [name, `packages/${name}/src/index.ts`])),
   outDir: "dist/lib",
-  format: ["esm", "cjs"],
   platform: "neutral",
   target: "es2023",
-  // The entries share one copy of the error classes, so that `instanceof` holds across them.
-  splitting: true,
+  // ES modules alone, which Node can also `require`: the entries then share one copy of the error classes.
+  format: "esm",
   dts: true,
   clean: true,
 });

@@ -41,6 +41,7 @@ function findHeader(file: TextFile, isKnown: (header: string) => boolean): Heade
   for (const candidate of candidates(file)) {
     const names = candidate.cells.filter((cell) => cell !== "");
     const known = new Set(names.filter(isKnown)).size;
+    if (known > 1 && known === names.length && known > bestScore) return candidate;
     // Among rows that name as many columns, a row of several cells beats a title.
     const score = known + (known > 0 ? Math.min(names.length, 2) / 3 : 0.5 - 0.5 / (1 + names.length));
     if (score > bestScore) [best, bestScore] = [candidate, score];

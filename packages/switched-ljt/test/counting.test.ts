@@ -162,3 +162,20 @@ test("a sparse relation with a default costs its exceptions, not all pairs", () 
   const large = ring(1000);
   expect(parfactorModel(large.model).explain(large.evidence, ["U(*)"]).cost).toBeLessThan(200 * 1000);
 });
+
+test("the unobserved terms of a relation that is only a child tie nobody together", () => {
+  const model = modelOf({
+    domains: { P: 1000 },
+    variables: { "U(P)": BOOLEAN, "R(P,P)": BOOLEAN },
+    factors: [
+      { over: "U(X), U(Y), R(X,Y)", child: "R(X,Y)", where: "X != Y", table: [0.1, 0.9, 0.9, 0.1, 0.9, 0.1, 0.1, 0.9] },
+    ],
+  });
+  const posterior = parfactorModel(model).condition({
+    "U(p0)": true,
+    ...entries(40, (i) => [`R(p${i},p${i + 1})`, true]),
+  });
+  expect(chance(posterior, "U(p5)")).toBeCloseTo((1 + 0.8 ** 5) / 2, 12);
+  expect(chance(posterior, "R(p3,p1)")).toBeCloseTo((1 + 0.8 ** 3) / 2, 12);
+  expect(posterior.logLikelihood).toBeCloseTo(41 * Math.log(0.5), 9);
+});

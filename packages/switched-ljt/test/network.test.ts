@@ -57,6 +57,10 @@ test("where the whole network is too wide, a question gets only the factors that
   for (const term of ["v0", "v17", "v39"]) {
     expect(posterior.marginal(term).probabilities.s0).toBeCloseTo(expected.marginal(term).probabilities.s0, 12);
   }
+  expect(posterior.joint(["v17", "v39"]).joint[0].probability).toBeCloseTo(
+    expected.joint(["v17", "v39"]).joint[0].probability,
+    12,
+  );
   const withoutChildren = { ...model, factors: model.factors.map(({ over, table }) => ({ over, table })) };
   expect(parfactorModel(withoutChildren).explain(evidence).method).toBe("refused");
 });

@@ -130,7 +130,7 @@ class ScenarioMaker {
     const factor: FactorDeclaration = { over: atoms.join(", "), table: Array.from({ length: size }, entry) };
     if (variables[0].domains.length === 2 && this.chance(0.5)) factor.table.fill(1.5, 0, size / 2);
     const last = variables[variables.length - 1];
-    if (this.chance(0.25) && atoms.indexOf(atoms[atoms.length - 1]) === atoms.length - 1 && !factor.table.includes(0)) {
+    if (this.chance(0.4) && atoms.indexOf(atoms[atoms.length - 1]) === atoms.length - 1 && !factor.table.includes(0)) {
       const sumAt = (i: number): number =>
         factor.table
           .slice(i - (i % last.size))

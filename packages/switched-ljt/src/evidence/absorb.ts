@@ -42,5 +42,9 @@ export function absorb({ atoms, table }: Factor, pattern: readonly number[]): Sl
   if (varying.length === atoms.length) return { table, atoms: varying };
   const kept = varying.length === free.length ? entries : entriesOver(varying);
   const values = new Float64Array(kept.length).map((_, i) => logs[kept[i]]);
-  return { table: givenTable(values, table.offset, table.origin), atoms: varying };
+  const slice = givenTable(values, table.offset, table.origin);
+  // A diagonal through the child is no distribution.
+  if (pattern.filter((atom) => atom === freeLike(table.childAxis)).length === 1)
+    slice.childAxis = varying.indexOf(table.childAxis);
+  return { table: slice, atoms: varying };
 }

@@ -54,6 +54,8 @@ export class Facts {
   fixedTermsOf(variable: Variable): number {
     const sources = this.sourcesOf(variable);
     const domains = variable.domains.map((name) => this.population.domain(name));
+    const isPlainList = sources.length === 1 && sources[0].defaults.length === 0;
+    if (isPlainList && domains.every(({ form }) => form !== "groups")) return sources[0].count;
     const patterns = sources.flatMap(({ defaults }) => defaults.map(({ members }) => members));
     // Members that no pattern names at a position are alike there.
     const covered = (matching: readonly (readonly number[])[], position: number): number => {

@@ -1,4 +1,4 @@
-import { ImpossibleEvidenceError, listNames, ModelError, type Random } from "@liftpgm/core";
+import { ImpossibleEvidenceError, listNames, ModelError, type Random, TooCostlyError } from "@liftpgm/core";
 import type { Facts } from "../evidence/facts";
 import { combine, type Piece, type Setting } from "../evidence/piece";
 import { atomOf, type Block, type Cell, CONSTANT } from "../lifted/parfactor";
@@ -36,7 +36,7 @@ export class Configuration {
   readonly weighing: () => Table = once(() => this.planWeighing());
   private readonly beliefs = new Map<number, Belief>();
   private readonly points = new Map<Variable, Float64Array[]>();
-  private readonly relations = new Map<Variable, Question<Map<string, Float64Array>>>();
+  private readonly relations = new Map<Variable, Question<Map<string, Float64Array>> | false>();
   private readonly marginals = new Map<Variable, Map<Cell | string, Question<Float64Array>>>();
 
   constructor(
@@ -159,20 +159,34 @@ export class Configuration {
   }
 
   private marginalOn({ key, logvars }: Block, term: GroundTerm): Question<Float64Array> {
-    if (logvars.length > 1) {
+    const { variable } = term;
+    const all =
+      variable.domains.length <= 1
+        ? this.beliefAbout(variable).marginals()
+        : logvars.length <= 1 && this.marginalsOfRelation(variable);
+    if (!all) {
       const { root, read } = this.joint([term]);
       return { root, read: () => read().probabilities };
     }
-    const { variable } = term;
-    const { parfactors, marginals } = this.beliefAbout(variable);
-    const { root, read } =
-      variable.domains.length > 1
-        ? cached(this.relations, variable, () => askMarginals(this.setting, parfactors, (other) => other === variable))
-        : marginals();
-    return { root, read: once(() => read().get(key) ?? new Float64Array(variable.size).fill(1 / variable.size)) };
+    return {
+      root: all.root,
+      read: once(() => all.read().get(key) ?? new Float64Array(variable.size).fill(1 / variable.size)),
+    };
   }
 
-  private piecesAbout(terms: readonly GroundTerm[]): readonly Piece[] {
+  /** False if that is too costly. One term alone may not be, as it leaves the others barren. */
+  private marginalsOfRelation(variable: Variable): Question<Map<string, Float64Array>> | false {
+    return cached(this.relations, variable, () => {
+      try {
+        return askMarginals(this.setting, this.beliefAbout(variable).parfactors, (other) => other === variable);
+      } catch (error) {
+        if (error instanceof TooCostlyError) return false;
+        throw error;
+      }
+    });
+  }
+
+  protected piecesAbout(terms: readonly GroundTerm[]): readonly Piece[] {
     return this.messages().about(terms.map(({ variable }) => variable));
   }
 

@@ -1,4 +1,6 @@
 import { costOf } from "../budget";
+import type { Piece } from "../evidence/piece";
+import { shatter } from "../evidence/shatter";
 import { eliminateInOrder, type GroundFactor, groundFactor } from "../ground/buckets";
 import { eliminationOrder } from "../ground/order";
 import { cached, once } from "../memo";
@@ -77,6 +79,10 @@ export class NetworkConfiguration extends Configuration {
 
   protected override planWeighing(): Table {
     return this.sweepFor().root;
+  }
+
+  protected override piecesAbout(): readonly Piece[] {
+    return this.open.map((factor) => shatter(this.setting, factor));
   }
 
   private sweepFor(asked?: Variable): Sweep {

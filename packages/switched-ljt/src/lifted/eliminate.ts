@@ -82,7 +82,12 @@ function plan(
   remarks: Remark[],
 ): Table {
   const { budget, maximise = false } = options;
-  const workspace = new Workspace(parfactors, ({ logvars }) => logvars.length > 0);
+  const kept = new Set(options.keep?.map(({ key }) => key));
+  const workspace = new Workspace(
+    parfactors,
+    ({ key }) => !kept.has(key),
+    ({ logvars }) => logvars.length > 0,
+  );
   for (let looked = 0; ; ) {
     const sum = workspace.cheapestSum();
     if (sum && sum.size <= SMALL_SUM) {

@@ -13,6 +13,14 @@ export interface Sum {
   readonly size: number;
 }
 
+/** Whether the block is only the child of one conditional table, which then sums to 1 whatever its parents are. */
+export function isBarren(block: Block, parfactors: ReadonlySet<Parfactor>): boolean {
+  if (parfactors.size !== 1) return false;
+  const [{ logvars, atoms, table, power }] = parfactors;
+  const isOnlyChild = atoms.every((atom, axis) => (atom.block.key === block.key) === (axis === table.childAxis));
+  return isOnlyChild && power === 1 && logvars.length === block.logvars.length;
+}
+
 /** A sum past this size is no option, and its further atoms need no look. */
 const HOPELESS = 2 ** 40;
 

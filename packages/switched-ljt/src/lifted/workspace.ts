@@ -2,7 +2,7 @@ import FlatQueue from "flatqueue";
 import { cached } from "../memo";
 import { add, type Wide, ZERO } from "../tables/wide";
 import { type Block, constantFactor, type Parfactor, timesGroundings } from "./parfactor";
-import { planSum, type Sum, summedOut } from "./sum-out";
+import { isBarren, planSum, type Sum, summedOut } from "./sum-out";
 
 /** A block, with the parfactors that have it. */
 export interface Usage {
@@ -25,10 +25,11 @@ export class Workspace {
   private readonly sums = new FlatQueue<Sum>();
   private lastSize = 0;
 
-  /** `maySum` says which blocks {@link cheapestSum} considers. */
+  /** A block that `mayGo` is dropped as soon as it is barren. Of those, {@link cheapestSum} considers the ones that it `maySum`. */
   constructor(
     parfactors: readonly Parfactor[],
-    private readonly maySum: (block: Block) => boolean,
+    private readonly mayGo: (block: Block) => boolean,
+    private readonly maySum: (block: Block) => boolean = mayGo,
   ) {
     this.replace([], parfactors);
   }
@@ -63,12 +64,7 @@ export class Workspace {
         top = this.sums.peek();
       }
       if (this.changed.size === 0 || (top && top.size <= this.lastSize)) return top;
-      for (const usage of this.changed) {
-        if (usage.parfactors.size === 0) this.usages.delete(usage.block.key);
-        else if (this.maySum(usage.block)) usage.sum = planSum(usage.block, usage.parfactors);
-        if (usage.sum) this.sums.push(usage.sum, usage.sum.size);
-      }
-      this.changed.clear();
+      for (const usage of this.changed) this.review(usage);
     }
   }
 
@@ -86,6 +82,17 @@ export class Workspace {
   /** The parfactors, with one more for the scale. */
   result(): Parfactor[] {
     return this.scale === ZERO ? [...this.parfactors] : [...this.parfactors, constantFactor(this.scale)];
+  }
+
+  private review(usage: Usage): void {
+    const { block, parfactors } = usage;
+    this.changed.delete(usage);
+    if (parfactors.size === 0) this.usages.delete(block.key);
+    else if (isBarren(block, parfactors) && this.mayGo(block)) {
+      this.replace(parfactors, []);
+      this.average(block);
+    } else if (this.maySum(block)) usage.sum = planSum(block, parfactors);
+    if (usage.sum) this.sums.push(usage.sum, usage.sum.size);
   }
 
   private touch(block: Block): Usage {

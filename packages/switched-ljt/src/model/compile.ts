@@ -61,23 +61,24 @@ function compileFactor(names: Names, declaration: FactorDeclaration, index: numb
   }
   const weights = new Float64Array(declaration.table);
   const child = declaration.child === undefined ? undefined : reader.atom(String(declaration.child), at("child"));
-  if (child) {
-    const isChild = ({ variable, args }: FactorAtom): boolean =>
-      variable === child.variable && args.join() === child.args.join();
-    if (atoms.filter(isChild).length !== 1) {
-      throw new ModelError(`${declaration.child} must stand once in "over" (${text})`, { path: at("child") });
-    }
-    normaliseChild(weights, atoms, atoms.findIndex(isChild), at("table"));
+  const isChild = ({ variable, args }: FactorAtom): boolean =>
+    variable === child?.variable && args.join() === child.args.join();
+  if (child && atoms.filter(isChild).length !== 1) {
+    throw new ModelError(`${declaration.child} must stand once in "over" (${text})`, { path: at("child") });
   }
+  const childAxis = atoms.findIndex(isChild);
+  if (child) normaliseChild(weights, atoms, childAxis, at("table"));
+  const table = givenTable(weights.map(Math.log), ZERO, index);
+  table.childAxis = childAxis;
   return {
     index,
     text,
     domains: reader.domains,
     atoms,
-    child,
+    child: atoms[childAxis],
     ...reader.where(declaration.where, at("where")),
     gate: reader.when(declaration.when, at("when")),
-    table: givenTable(weights.map(Math.log), ZERO, index),
+    table,
   };
 }
 

@@ -14,9 +14,7 @@ export function graphOf({ variables, selectors, factors }: Structure): ModelGrap
     ],
     edges: factors.flatMap(({ index, atoms, child, gate }) => {
       const factor = variables.length + selectors.length + index;
-      const parents = atoms.filter(
-        ({ variable, args }) => variable !== child?.variable || `${args}` !== `${child.args}`,
-      );
+      const parents = atoms.filter((atom) => atom !== child);
       const neighbours = new Set(parents.map(({ variable }) => nodeOf(variable)));
       return [
         ...[...neighbours].map((from) => ({ from, to: factor, directed: child !== undefined })),

@@ -44,6 +44,8 @@ export class Table {
   probed = false;
   /** In a probed table that sums, each joint entry's share of its run. */
   shares: Float64Array | undefined = undefined;
+  /** An axis along which it is known to sum to 1, or -1. */
+  childAxis = -1;
   /** How it was planned, where that is worth telling. */
   remarks: readonly Remark[] | undefined = undefined;
 

@@ -1,10 +1,14 @@
 import { REPEAT_RULE, summarise, type Timed, type Timing, time } from "../../harness/timing";
 
 /** A query of a tenth of a millisecond runs through hundreds of functions, which V8 takes this long to optimise. */
-const WARM_UP_MILLISECONDS = 1500;
+const WARM_UP_MILLISECONDS = 3000;
+const LEAST_ROUNDS = 9;
+let warmFrom: number | undefined;
 
+/** Only the first timing of a job's process has to wait. */
 function warmUp(work: () => unknown): void {
-  for (const end = performance.now() + WARM_UP_MILLISECONDS; performance.now() < end; ) work();
+  warmFrom ??= performance.now() + WARM_UP_MILLISECONDS;
+  while (performance.now() < warmFrom) work();
 }
 
 export function secondsOf(work: () => unknown): number {
@@ -18,6 +22,7 @@ export function timeRounds(round: () => number[]): Timing[] {
   warmUp(round);
   const rounds: number[][] = [];
   const { peakBytes } = time(() => rounds.push(round()));
+  while (rounds.length < LEAST_ROUNDS) rounds.push(round());
   const last = rounds.slice(-4 * REPEAT_RULE.mostRepeats);
   return last[0].map((_, i) =>
     summarise(

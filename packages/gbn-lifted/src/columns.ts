@@ -1,4 +1,4 @@
-import { groupRows, pick, TupleIndex } from "@liftpgm/core";
+import { ascending, groupRows, pick, TupleIndex } from "@liftpgm/core";
 
 /** Tuples of members or of cells: a column per domain. Without domains there is at most one tuple. */
 export interface Tuples {
@@ -65,6 +65,7 @@ export class TupleSet implements Tuples {
   /** The row of each wanted tuple, or -1. Tuples that come in this set's order need no search. */
   findAll(wanted: Tuples): Int32Array {
     const { count, columns } = this;
+    if (wanted === this) return ascending(count);
     const rows = new Int32Array(wanted.count);
     if (count === 0) return rows.fill(-1);
     const tuple = new Int32Array(columns.length);

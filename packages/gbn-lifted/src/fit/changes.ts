@@ -27,7 +27,7 @@ export class Change {
         ? scaledColumns(matrix, system.loadings.variances, slot, 0.5 / Math.max(values[slot], LEAST_VARIANCE))
         : system.loadings.at(values.with(slot, values[slot] + 1), LEAST_VARIANCE).entries;
     if (role !== "variance") addScaled(entries, -1, matrix.entries);
-    if (!isZero(entries)) this.loadings = { ...matrix, entries };
+    if (!isZero(entries)) this.loadings = { starts: matrix.starts, columns: matrix.columns, entries };
   }
 
   /** tr(V⁻¹dV). */

@@ -20,6 +20,9 @@ interface OpenTerms {
   readonly cells: Tuples;
 }
 
+const NONE = new Int32Array(0);
+const NO_TUPLES: Tuples = { count: 0, columns: [] };
+
 /** Ground terms under a posterior. Each is the sum of its parts in the strata, which are independent. */
 export class Terms {
   readonly count: number;
@@ -39,10 +42,11 @@ export class Terms {
     const evidenceNodes = new Int32Array(graph.count);
     graph.layers.forEach(({ start, cells }, index) => {
       const layer = evidence.layers[index];
-      evidenceNodes.set(
-        layer.cells.findAll(cells).map((place) => (place < 0 ? -1 : layer.start + place)),
-        start,
-      );
+      if (cells.count > 0)
+        evidenceNodes.set(
+          layer.cells.findAll(cells).map((place) => (place < 0 ? -1 : layer.start + place)),
+          start,
+        );
     });
     const termsIn = termFinder(graph, open);
     this.reaches = strataOf(graph, lifting.cells).map(
@@ -88,6 +92,7 @@ function openTerms(
   }
   return lifting.network.variables.map((variable) => {
     const own = parts[variable.index];
+    if (own.length === 0) return { variable, terms: NONE, members: NO_TUPLES, cells: NO_TUPLES };
     const terms = join(
       own.map(([, places]) => places),
       Int32Array,

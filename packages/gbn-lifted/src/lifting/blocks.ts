@@ -1,4 +1,4 @@
-import { pick } from "@liftpgm/core";
+import { ascending, pick } from "@liftpgm/core";
 import { distinctTuples, pickTuples, TupleSet, type Tuples } from "../columns";
 import type { KnownTerms } from "../evidence/known";
 import type { DomainCells } from "./cells";
@@ -22,6 +22,13 @@ export function blocksOf(terms: KnownTerms, domains: readonly DomainCells[]): Bl
   );
   const cells = new TupleSet(cellsOfTerms(pickTuples({ columns: terms.members }, firstRows), domains));
   return { terms, cells, blockOf: ids, firstRows };
+}
+
+/** As `blocksOf`, for cells in which no two members have known terms. */
+export function singleBlocks(terms: KnownTerms, domains: readonly DomainCells[]): Blocks {
+  const rows = ascending(terms.values.length);
+  const cells = new TupleSet(cellsOfTerms({ count: rows.length, columns: terms.members }, domains));
+  return { terms, cells, blockOf: rows, firstRows: rows };
 }
 
 /** The cells of some terms, whose members may be unnamed. */

@@ -1,6 +1,6 @@
 import { ascending, type Cells, type Domain, type MemberKey, type Population, partition } from "@liftpgm/core";
 import { Buckets } from "../columns";
-import type { Axes, Axis } from "../evidence/axes";
+import type { Axes, Axis, Nesting } from "../evidence/axes";
 import type { KnownTerms } from "../evidence/known";
 import type { Network, Variable } from "../model/network";
 
@@ -37,19 +37,20 @@ export function labelsOf(network: Network, variable: Variable, known: KnownTerms
  * `blocksOf` then checks that the sets were indeed the same. O(known terms).
  */
 export function sharedCells(network: Network, population: Population, axes: Axes, known: KnownTerms[]): Partition {
-  const sums = new Map([...axes].map(([name, { count }]) => [name, [new Int32Array(count), new Int32Array(count)]]));
+  const sums = new Map<string, Int32Array[]>();
   for (const variable of network.variables) {
     const terms = known[variable.index];
     const labels = labelsOf(network, variable, terms);
     const grid = variable.domains.reduce((size, name) => size * (axes.get(name) as Axis).count, 1);
     if (terms.values.length === 0 || (terms.values.length === grid && !labels)) continue;
     variable.domains.forEach((name, a) => {
-      const [low, high] = sums.get(name) as Int32Array[];
+      const [low, high] = sums.get(name) ?? [0, 1].map(() => new Int32Array((axes.get(name) as Axis).count));
+      sums.set(name, [low, high]);
       addHashes(low, high, terms.members, a, labels, variable.index);
     });
   }
   return partitionBy(population, axes, ({ name, named }) =>
-    (sums.get(name) as Int32Array[]).map((sum) => {
+    (sums.get(name) ?? []).map((sum) => {
       const unnamed = sum[named] ?? 0;
       return { values: sum.subarray(0, named).map((hash) => (hash ^ unnamed) >>> 1), count: 2 ** 31 };
     }),
@@ -111,17 +112,23 @@ function partitionBy(population: Population, axes: Axes, keysOf: (domain: Domain
     const apart = (): MemberKey => ({ values: ascending(domain.named + 1).subarray(1), count: domain.named + 1 });
     plain.set(name, partition(domain, outers.has(name) ? [apart()] : [...keysOf(domain), ...owners]));
   }
-  const seated = [...plain].map(([name, cells]): [string, DomainCells] => {
-    const { cellOf, count } = cells;
-    const [seats, seatOf] = [new Int32Array(count), new Int32Array(cellOf.length)];
-    for (let member = 0; member < cellOf.length; member++) seatOf[member] = seats[cellOf[member]]++;
-    const nested = axes.get(name)?.nesting;
-    if (!nested) return [name, { ...cells, seats, seatOf }];
+  return new Map([...plain].map(([name, cells]) => [name, seated(cells, axes.get(name)?.nesting, plain)]));
+}
+
+function seated(
+  { count, cellOf, sizes }: Cells,
+  ofMembers: Nesting | undefined,
+  all: ReadonlyMap<string, Cells>,
+): DomainCells {
+  const [seats, seatOf] = [new Int32Array(count), new Int32Array(cellOf.length)];
+  for (let member = 0; member < cellOf.length; member++) seatOf[member] = seats[cellOf[member]]++;
+  let nesting: Nesting | undefined;
+  if (ofMembers) {
     // An outer member is its own cell, under its own number.
+    const { outer } = ofMembers;
     const owners = new Int32Array(count);
-    for (let member = 0; member < cellOf.length; member++) owners[cellOf[member]] = nested.owners[member];
-    const owned = new Buckets(owners, (plain.get(nested.outer) as Cells).count);
-    return [name, { ...cells, seats, seatOf, nesting: { outer: nested.outer, owners, owned } }];
-  });
-  return new Map(seated);
+    for (let member = 0; member < cellOf.length; member++) owners[cellOf[member]] = ofMembers.owners[member];
+    nesting = { outer, owners, owned: new Buckets(owners, (all.get(outer) as Cells).count) };
+  }
+  return { count, cellOf, sizes, seats, seatOf, nesting };
 }

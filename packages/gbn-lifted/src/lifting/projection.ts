@@ -74,7 +74,7 @@ function sumBySeat(
   offsets: Int32Array,
 ): Float64Array {
   const sums = new Float64Array(offsets[cells.count]);
-  const places = new Int32Array(CHUNK);
+  const places = new Int32Array(Math.min(CHUNK, values.length));
   for (let first = 0; first < values.length; first += CHUNK) {
     const length = Math.min(CHUNK, values.length - first);
     places.fill(0, 0, length);

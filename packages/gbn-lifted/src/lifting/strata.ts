@@ -84,7 +84,15 @@ function contrastsIn(
     const contrast = { domains, axes, cells: tupleAt(tuples, row) };
     const multiplicity = sizesOf(contrast).reduce((product, size) => product * (size - 1), 1);
     return [
-      { ...contrast, key: `${domains}:${contrast.cells}`, multiplicity, nodes, graph: subgraph(graph, nodes, localOf) },
+      {
+        domains,
+        axes,
+        cells: contrast.cells,
+        key: `${domains}:${contrast.cells}`,
+        multiplicity,
+        nodes,
+        graph: subgraph(graph, nodes, localOf),
+      },
     ];
   });
 }

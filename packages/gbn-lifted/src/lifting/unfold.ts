@@ -1,11 +1,12 @@
-import { EvidenceError, join, pick } from "@liftpgm/core";
+import { ascending, EvidenceError, join, pick } from "@liftpgm/core";
 import { distinctTuples, indicesWhere, pickTuples, TupleSet, type Tuples } from "../columns";
 import { columnsFor, extend } from "../evidence/axes";
-import { checkEntries } from "../limits";
+
 import type { Link, Network, Variable } from "../model/network";
+import { assemble, type Bundle, type Draft } from "./assemble";
 import { productPerTuple } from "./blocks";
 import { cellsOf } from "./cells";
-import { type BlockGraph, FIXED, HIDDEN, IMPOSED, INPUT, type Layer, OBSERVED, type Seeds } from "./graph";
+import { type BlockGraph, FIXED, HIDDEN, IMPOSED, INPUT, OBSERVED, type Seeds } from "./graph";
 import type { Lifting } from "./lifting";
 
 /** Blocks that are needed as nodes. Their places in their layer are filled in once that layer is built. */
@@ -14,19 +15,9 @@ interface Request {
   places: Int32Array;
 }
 
-/** The edges of one link, whose parents are the requested blocks. */
-interface Bundle extends Request {
-  readonly link: Link;
-  readonly children: Int32Array;
-  /** NaN where the input that multiplies the weight is missing. */
-  readonly factors: Float64Array;
-}
-
-interface Draft {
-  readonly cells: TupleSet;
-  readonly blocks: Int32Array;
-  readonly states: Uint8Array;
-  readonly bundles: readonly Bundle[];
+/** A draft whose bundles are also the requests for their parents. */
+interface OpenDraft extends Draft {
+  readonly bundles: readonly (Bundle & Request)[];
 }
 
 const UNPLACED = new Int32Array(0);
@@ -35,7 +26,7 @@ const UNPLACED = new Int32Array(0);
 export function unfold(lifting: Lifting, seeds: Seeds): BlockGraph {
   const { variables } = lifting.network;
   const seeded = variables.map(({ index }): Request[] =>
-    seeds[index] ? [{ cells: seeds[index], places: UNPLACED }] : [],
+    seeds[index]?.count ? [{ cells: seeds[index], places: UNPLACED }] : [],
   );
   const requests = seeded.map((own) => [...own]);
   const drafts: Draft[] = [];
@@ -44,14 +35,19 @@ export function unfold(lifting: Lifting, seeds: Seeds): BlockGraph {
     for (const bundle of draft.bundles) requests[bundle.link.parent.index].push(bundle);
     drafts.push(draft);
   }
-  const graph = assemble(lifting, drafts.reverse());
-  const nodes = graph.layers.map(({ start }, index) =>
-    (seeded[index][0]?.places ?? UNPLACED).map((place) => start + place),
+  return assemble(
+    lifting,
+    drafts.reverse(),
+    seeded.map(([request]) => request?.places ?? UNPLACED),
   );
-  return { ...graph, seeds: nodes };
 }
 
-function draftLayer(lifting: Lifting, variable: Variable, requests: readonly Request[]): Draft {
+/** The distinct blocks that were requested. Tells each request where its own are. */
+function merge(lifting: Lifting, variable: Variable, requests: readonly Request[]): TupleSet {
+  if (requests.length === 1 && requests[0].cells instanceof TupleSet) {
+    requests[0].places = ascending(requests[0].cells.count);
+    return requests[0].cells;
+  }
   const wanted: Tuples = {
     count: requests.reduce((sum, { cells }) => sum + cells.count, 0),
     columns: variable.domains.map((_, a) =>
@@ -68,7 +64,11 @@ function draftLayer(lifting: Lifting, variable: Variable, requests: readonly Req
     request.places = ids.subarray(offset, offset + request.cells.count);
     offset += request.cells.count;
   }
-  const cells = new TupleSet(firstRows.length === wanted.count ? wanted : pickTuples(wanted, firstRows));
+  return new TupleSet(firstRows.length === wanted.count ? wanted : pickTuples(wanted, firstRows));
+}
+
+function draftLayer(lifting: Lifting, variable: Variable, requests: readonly Request[]): OpenDraft {
+  const cells = merge(lifting, variable, requests);
   const known = lifting.blocks[variable.index];
   const blocks = known.cells.findAll(cells);
   const states = new Uint8Array(cells.count).fill(variable.kind === "input" ? INPUT : FIXED);
@@ -99,7 +99,7 @@ function isCentredOn({ variables, parameters }: Network, variable: Variable): bo
   return false;
 }
 
-function bundleOf(lifting: Lifting, child: Variable, link: Link, cells: Tuples, nodes: Int32Array): Bundle {
+function bundleOf(lifting: Lifting, child: Variable, link: Link, cells: Tuples, nodes: Int32Array): Bundle & Request {
   const { parent, times } = link;
   const given = child.domains.map((name, a) => [name, cells.columns[a]] as const);
   const edges = extend(lifting.cells, given, cells.count, parent.domains, `edges from ${parent.name} to ${child.name}`);
@@ -134,72 +134,4 @@ function bundleOf(lifting: Lifting, child: Variable, link: Link, cells: Tuples, 
     }
   }
   return { link, cells: tuplesOf(parent.domains), places: UNPLACED, children: pick(nodes, origins), factors };
-}
-
-function assemble(lifting: Lifting, drafts: readonly Draft[]): Omit<BlockGraph, "seeds"> {
-  let count = 0;
-  const layers = drafts.map(({ cells }, index): Layer => {
-    count += cells.count;
-    return { variable: lifting.network.variables[index], start: count - cells.count, cells };
-  });
-  const edges = drafts.flatMap(({ bundles }) => bundles).reduce((sum, { factors }) => sum + factors.length, 0);
-  checkEntries(edges, "edges between blocks of terms");
-  const graph = {
-    count,
-    layers,
-    states: new Uint8Array(count),
-    variables: new Int32Array(count),
-    blocks: new Int32Array(count),
-    constants: new Int32Array(count),
-    scales: new Float64Array(count),
-    gaps: new Int32Array(count).fill(-1),
-    edgeStarts: new Int32Array(count + 1),
-    parents: new Int32Array(edges),
-    weights: new Int32Array(edges),
-    factors: new Float64Array(edges),
-  };
-  for (const [index, layer] of layers.entries()) {
-    writeNodes(lifting, graph, layer, drafts[index]);
-    writeEdges(graph, layer, drafts[index].bundles);
-  }
-  return graph;
-}
-
-function writeNodes(lifting: Lifting, graph: Omit<BlockGraph, "seeds">, layer: Layer, { blocks, states }: Draft): void {
-  const { variable, start, cells } = layer;
-  const { terms, firstRows } = lifting.blocks[variable.index];
-  const sizes = productPerTuple(
-    cells,
-    cellsOf(lifting.cells, variable.domains).map((domain) => domain.sizes),
-  );
-  graph.states.set(states, start);
-  graph.blocks.set(blocks, start);
-  graph.variables.fill(variable.index, start, start + cells.count);
-  graph.constants.fill(variable.constants?.rest ?? variable.constant, start, start + cells.count);
-  const needsValue = variable.kind !== "random" && variable.constants?.rest === undefined;
-  for (let place = 0; place < cells.count; place++) {
-    graph.scales[start + place] = Math.sqrt(sizes[place]);
-    if (blocks[place] < 0 && needsValue) graph.gaps[start + place] = variable.index;
-    if (blocks[place] >= 0 && variable.constants)
-      graph.constants[start + place] = terms.values[firstRows[blocks[place]]];
-  }
-}
-
-function writeEdges(graph: Omit<BlockGraph, "seeds">, { start, cells }: Layer, bundles: readonly Bundle[]): void {
-  const { edgeStarts, gaps } = graph;
-  for (const { children } of bundles) for (let i = 0; i < children.length; i++) edgeStarts[start + children[i] + 1]++;
-  for (let node = start; node < start + cells.count; node++) edgeStarts[node + 1] += edgeStarts[node];
-  const next = edgeStarts.slice(start, start + cells.count);
-  for (const { link, children, places, factors } of bundles) {
-    const firstParent = graph.layers[link.parent.index].start;
-    for (let i = 0; i < children.length; i++) {
-      const edge = next[children[i]]++;
-      const parent = firstParent + places[i];
-      graph.parents[edge] = parent;
-      graph.weights[edge] = link.weight;
-      graph.factors[edge] = factors[i];
-      if (gaps[parent] >= 0) gaps[start + children[i]] = gaps[parent];
-      if (link.times && Number.isNaN(factors[i])) gaps[start + children[i]] = link.times.index;
-    }
-  }
 }

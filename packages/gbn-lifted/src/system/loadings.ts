@@ -49,9 +49,9 @@ export class Loadings {
     const { count, states, edgeStarts, parents } = this.graph;
     const { starts, sources } = this;
     const lastUser = new Int32Array(sources.length).fill(-1);
-    let columns = new Int32Array(count + parents.length);
+    let columns = new Int32Array(2 * sources.length + parents.length);
     for (let node = 0, own = 0, length = 0; node < count; node++) {
-      if (length + Math.min(sources.length, this.mostEntries(node)) > columns.length) {
+      if (length + sources.length > columns.length) {
         checkEntries(length, "dependencies of terms on their hidden ancestors");
         const larger = new Int32Array(2 * length + sources.length);
         larger.set(columns);
@@ -69,13 +69,6 @@ export class Loadings {
       starts[node + 1] = length;
     }
     return columns.subarray(0, starts[count]);
-  }
-
-  private mostEntries(node: number): number {
-    const { edgeStarts, parents } = this.graph;
-    let entries = 1;
-    for (let edge = edgeStarts[node]; edge < edgeStarts[node + 1]; edge++) entries += this.lengthOf(parents[edge]);
-    return entries;
   }
 
   /** @param leastVariance Stands in for a smaller variance of a hidden node. */

@@ -6,6 +6,7 @@ import { agree } from "../../harness/agreement";
 import type { Job, JobContext } from "../../harness/job";
 import { runPeer } from "../../harness/peers";
 import { type Timing, time } from "../../harness/timing";
+import { timeWarm } from "./warm";
 
 /** A row of table 3.2 in Hartwig (2021). */
 interface Experiment {
@@ -127,12 +128,15 @@ export const overlapJob: Job = {
   run(context: JobContext): void {
     const n = 62;
     const trial = new Trial(OVERLAP, n, context.seed);
-    const ours = time(() => trial.query(trial.condition()));
+    const work = (): Moments => trial.query(trial.condition());
+    const others = { "ours, in its first second": time(work) };
+    const ours = timeWarm(work);
     const observed = Float64Array.from(Object.values(trial.evidence));
     const peer = runPeer<{ timing: Timing; answer: number[] }>(context, "gaussian.py", "overlap", { n, observed });
     context.record({
       label: `n = ${n}`,
       ours,
+      others,
       baseline: peer.timing,
       agreement: agree(numbersOf(ours.value), peer.answer),
     });

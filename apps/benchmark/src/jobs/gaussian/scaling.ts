@@ -5,6 +5,7 @@ import { timeCommand } from "../../harness/command";
 import type { Job, JobContext } from "../../harness/job";
 import { type Timing, time } from "../../harness/timing";
 import { writeInputs } from "./files";
+import { timeWarm } from "./warm";
 
 export const populationJob: Job = {
   name: "gbn-population",
@@ -25,9 +26,7 @@ export const populationJob: Job = {
         const network = gaussianNetwork({ kind: "gaussian-network", version: 1, domains: { P: size }, variables });
         return network.condition({ "Reading(*)": 7, "Reading(ann)": 12 }).marginal("Total").mean;
       };
-      // The first size would otherwise pay for compiling the code that all of them share.
-      if (!smallest) for (let i = 0; i < 5000; i++) work();
-      const ours = time(work);
+      const ours = smallest ? time(work) : timeWarm(work);
       const readings = 7 * size + 5;
       const level = (5 / 100 + readings / 3) / (1 / 100 + size / 3);
       const agreement = agree(ours.value, (size * level + 2 * readings) / 3);

@@ -20,7 +20,8 @@ Probability
     { return { type: "probability", child, parents: parents ?? [], rows }; }
 
 Row
-  = key:RowKey _ numbers:(@Number _ ("," _)?)+ ";" { return { key, numbers, at: offset() }; }
+  // A copy has no spare capacity, and a large network has a great many short lists.
+  = key:RowKey _ numbers:(@Number Separator)+ ";" { return { key, numbers: numbers.slice(), at: offset() }; }
 
 RowKey
   = "(" _ @Names ")"
@@ -31,7 +32,10 @@ Properties
   = ("property"i (Quoted / &{ return take(/[^;"]+|"/y); } .)* ";" _)*
 
 Names
-  = (@Name _ ("," _)?)+
+  = names:(@Name Separator)+ { return names.slice(); }
+
+Separator
+  = &{ return skip(SPACE) && (input[peg$currPos] !== "," || (peg$currPos++, skip(SPACE))); }
 
 Name "a name"
   = name:(Quoted / $(&{ return take(NAME); } .)) { return { text: name.normalize(), at: offset() }; }

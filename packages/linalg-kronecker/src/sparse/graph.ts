@@ -19,6 +19,10 @@ export const STAYS: number = 0;
 export const LEADS: number = 1;
 export const FOLLOWS: number = 2;
 
+export function degreeOf({ starts }: Graph, v: number): number {
+  return starts[v + 1] - starts[v];
+}
+
 export function graphOf({ size, rows, columns }: SparsePattern): Graph {
   if (rows.length !== columns.length) throw new ShapeError(`${rows.length} rows go with ${columns.length} columns`);
   const starts = new Int32Array(size + 1);

@@ -1,4 +1,4 @@
-import type { Graph } from "./graph";
+import { degreeOf, type Graph } from "./graph";
 import { beatsDense, type Groups } from "./groups";
 
 const MOST_NODES: number = 8192;
@@ -13,7 +13,7 @@ export function eliminateOnBits(graph: Graph): { groups: Groups; tail: Int32Arra
   const matrix = new BitMatrix(graph);
   const size = graph.labels.length;
   // Lower bounds on the degrees. A node that is gone, or was found better left to the tail, has `size`.
-  const least = graph.labels.map((_, v) => graph.starts[v + 1] - graph.starts[v]);
+  const least = graph.labels.map((_, v) => degreeOf(graph, v));
   const group = new Int32Array(size);
   const widths: number[] = [];
   const heights: number[] = [];

@@ -1,4 +1,4 @@
-import { afterElimination, FOLLOWS, type Graph, LEADS, STAYS } from "./graph";
+import { afterElimination, degreeOf, FOLLOWS, type Graph, LEADS, STAYS } from "./graph";
 import { beatsDense, type Groups } from "./groups";
 
 /** Neighbours that one round may add, which bounds its memory. */
@@ -33,7 +33,7 @@ class Selection {
     this.blocked = new Uint8Array(size);
     this.near = new Int32Array(size);
     this.degrees = new Int32Array(size);
-    for (let v = 0; v < size; v++) this.degrees[v] = graph.starts[v + 1] - graph.starts[v];
+    for (let v = 0; v < size; v++) this.degrees[v] = degreeOf(graph, v);
     this.bounds = new Float64Array(this.degrees);
   }
 

@@ -1,10 +1,12 @@
-import type { Graph } from "./graph";
+import { degreeOf, type Graph } from "./graph";
 import type { Elimination, Groups } from "./groups";
 import { eliminateOnBits, suitsBits } from "./order-by-bits";
 import { eliminateRound } from "./order-by-rounds";
 
-/** A graph that has gained this many neighbours, and hardly shrinks any more, is taken to be dense. */
+/** Below this many added neighbours, going on is always affordable. */
 const HOPELESS_GROWTH: number = 2e7;
+/** Joining more nodes than this to each other would take over 400 MB. */
+const MOST_FILLED: number = 10_000;
 
 /** A minimum-degree order: in rounds on lists of neighbours while the graph is large and sparse, then on bits. */
 export function eliminate(start: Graph): Elimination {
@@ -13,11 +15,21 @@ export function eliminate(start: Graph): Elimination {
   while (!suitsBits(graph)) {
     const { groups, rest } = eliminateRound(graph);
     stages.push(groups);
-    const stalled = rest.labels.length > 0.95 * graph.labels.length;
-    const hopeless = stalled && rest.neighbours.length > start.neighbours.length + HOPELESS_GROWTH;
-    if (hopeless || groups.widths.length === 0) return { stages, tail: rest.labels };
+    if (groups.widths.length === 0 || isHopeless(start, graph, rest)) return { stages, tail: rest.labels };
     graph = rest;
   }
   const { groups, tail } = eliminateOnBits(graph);
   return { stages: [...stages, groups], tail };
+}
+
+/**
+ * Whether to take the rest as dense: it has filled heavily and hardly shrinks. Not so while the fill stays among a
+ * few nodes, such as the items that many users rate, since the others will still go cheaply.
+ */
+function isHopeless(start: Graph, before: Graph, rest: Graph): boolean {
+  const size = rest.labels.length;
+  if (size <= 0.95 * before.labels.length || rest.neighbours.length <= start.neighbours.length + HOPELESS_GROWTH)
+    return false;
+  const filled = rest.labels.filter((label, v) => degreeOf(rest, v) > 2 * degreeOf(start, label));
+  return filled.length > Math.min(size / 2, MOST_FILLED);
 }

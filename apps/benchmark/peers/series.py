@@ -99,10 +99,12 @@ def celerite_variances(terms, time, y, noise, asked):
     return {"timing": timing, "answer": value}
 
 
-def dense_likelihood(time, y, noise, variance, lengthscale):
+def dense_likelihood(time, y, noise, terms):
     from sklearn.gaussian_process import GaussianProcessRegressor
-    from sklearn.gaussian_process.kernels import RBF
+    from sklearn.gaussian_process.kernels import RBF, Matern
 
-    regressor = GaussianProcessRegressor(variance * RBF(lengthscale), alpha=noise, optimizer=None)
+    kinds = {"squaredExponential": RBF, "matern12": lambda lengthscale: Matern(lengthscale, nu=0.5)}
+    first, *rest = [term["variance"] * kinds[term["kind"]](term["lengthscale"]) for term in terms]
+    regressor = GaussianProcessRegressor(sum(rest, first), alpha=noise, optimizer=None)
     timing, value = measure(lambda: regressor.fit(time[:, None], y).log_marginal_likelihood_value_)
     return {"timing": timing, "answer": [value]}

@@ -11,6 +11,7 @@ import {
 } from "@liftpgm/linalg-kronecker";
 import { countingUp, pickNumbers } from "./evidence/order";
 import { logDensity } from "./kalman/log-density";
+import { type CovarianceFactor, lowRankFactor } from "./low-rank";
 import type { KernelRow } from "./model/prior";
 import {
   type Channel,
@@ -29,7 +30,7 @@ const BATCH = 256;
 /** The Cholesky factor L of one series' observations, with L⁻¹(y − mean). */
 interface Factored {
   readonly steps: Float64Array;
-  readonly factor: Dense;
+  readonly factor: CovarianceFactor;
   readonly whitened: Dense;
   /** Room for a batch of right-hand sides, in the factor's memory. */
   readonly batch: Dense;
@@ -41,7 +42,7 @@ export interface DenseMemo {
   factored?: Factored;
 }
 
-/** Inference from the kernel matrix, in O(n³) for n observations of a series. */
+/** Inference from the kernel matrix, in O(n³) for n observations of a series, or less where its rank is low. */
 export class DenseSolver implements Solver {
   constructor(
     private readonly kernel: KernelRow,
@@ -79,32 +80,39 @@ export class DenseSolver implements Solver {
       .map((k) => from + k)
       .filter((event) => !Number.isNaN(events.values[event]));
     const n = observed.length;
-    const shapes = { factor: [n, n], whitened: [n, 1], batch: [n, BATCH] } as const;
-    if (!memo) return withScratch(shapes, (matrices) => use(this.factorise(observed, matrices)));
-    memo.factored = this.factorise(observed, workspace(shapes));
+    const steps = pickNumbers(events.steps, observed);
+    const lowRank = lowRankFactor(this.kernel, steps, this.channel.noise);
+    const shapes = { matrix: lowRank ? [0, 0] : [n, n], whitened: [n, 1], batch: [n, BATCH] } as const;
+    const factorise = ({ matrix, whitened, batch }: Record<keyof typeof shapes, Dense>): Factored => {
+      const factor = lowRank ?? this.fullFactor(observed, steps, matrix);
+      return { steps, factor, whitened, batch, logLikelihood: this.whitenValues(observed, factor, whitened) };
+    };
+    if (!memo) return withScratch(shapes, (matrices) => use(factorise(matrices)));
+    memo.factored = factorise(workspace(shapes));
     return use(memo.factored);
   }
 
-  private factorise(observed: Int32Array, matrices: Pick<Factored, "factor" | "whitened" | "batch">): Factored {
-    const { factor, whitened } = matrices;
+  private fullFactor(observed: Int32Array, steps: Float64Array, matrix: Dense): CovarianceFactor {
     const n = observed.length;
-    const steps = pickNumbers(this.events.steps, observed);
     for (let i = 0; i < n; i++) {
-      this.kernel(steps[i], steps, factor.data.subarray(i * n, i * n + i + 1));
-      factor.data[i * n + i] += this.channel.noise;
-      if (!Number.isFinite(factor.data[i * n + i])) throw new EventFault(observed[i], "overflow");
-      whitened.data[i] = this.events.values[observed[i]] - this.channel.offset;
+      this.kernel(steps[i], steps, matrix.data.subarray(i * n, i * n + i + 1));
+      matrix.data[i * n + i] += this.channel.noise;
+      if (!Number.isFinite(matrix.data[i * n + i])) throw new EventFault(observed[i], "overflow");
     }
-    const [lost] = cholesky(factor).dependent;
+    const [lost] = cholesky(matrix).dependent;
     if (lost !== undefined) throw new EventFault(observed[lost], "singular");
-    solveLower(factor, whitened);
-    const logLikelihood = logDensity(
-      n,
-      logDeterminant(factor),
-      whitened.data.reduce((sum, z) => sum + z * z, 0),
-    );
+    return { logDeterminant: logDeterminant(matrix), whiten: (columns) => solveLower(matrix, columns) };
+  }
+
+  /** Writes L⁻¹(y − mean) to `whitened`, and returns the log-likelihood. */
+  private whitenValues(observed: Int32Array, factor: CovarianceFactor, whitened: Dense): number {
+    const n = observed.length;
+    for (let i = 0; i < n; i++) whitened.data[i] = this.events.values[observed[i]] - this.channel.offset;
+    factor.whiten(whitened);
+    const squares = whitened.data.reduce((sum, z) => sum + z * z, 0);
+    const logLikelihood = logDensity(n, factor.logDeterminant, squares);
     if (!Number.isFinite(logLikelihood)) throw new EventFault(observed[n - 1], "overflow");
-    return { ...matrices, steps, logLikelihood };
+    return logLikelihood;
   }
 
   private stepsOf(first: number, end: number): Float64Array {
@@ -116,7 +124,7 @@ export class DenseSolver implements Solver {
     for (let i = 0; i < steps.length; i++)
       this.kernel(steps[i], asked, batch.data.subarray(i * BATCH, i * BATCH + asked.length));
     const columns = batch.block(0, 0, steps.length, asked.length);
-    solveLower(factor, columns);
+    factor.whiten(columns);
     return columns;
   }
 

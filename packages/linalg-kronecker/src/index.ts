@@ -3,7 +3,7 @@ export { type Dense, dense, fromRows, identity, mirrorLower } from "./dense/dens
 export { inverse, type SignedLog, signedLogDeterminant, solve } from "./dense/lu";
 export { WORKSPACE_LIMIT } from "./dense/memory";
 export { multiply, multiplySymmetric, product } from "./dense/multiply";
-export { type PivotedRoot, pivotedCholesky } from "./dense/pivoted";
+export { type LazyMatrix, type PivotedRoot, partialCholesky, pivotedCholesky } from "./dense/pivoted";
 export * from "./dense/rows";
 export { invertCholesky, invertLower, solveCholesky, solveLower, solveUpper } from "./dense/triangular";
 export { type Shapes, withScratch, workspace } from "./dense/workspace";

@@ -4,6 +4,14 @@ import { type Dense, dense, requireSquare } from "./dense";
 export interface PivotedRoot {
   readonly root: Dense;
   readonly pivots: readonly number[];
+  /** The diagonal of a − root·rootᵀ. */
+  readonly left: Float64Array;
+}
+
+/** A symmetric matrix of which only the columns that are needed get computed. */
+export interface LazyMatrix {
+  readonly diagonal: Float64Array;
+  column(index: number, out: Float64Array): void;
 }
 
 /**
@@ -12,29 +20,48 @@ export interface PivotedRoot {
  */
 export function pivotedCholesky(a: Dense, tolerance: number): PivotedRoot {
   requireSquare(a);
-  const size = a.rows;
-  const root = dense(size, size);
+  const diagonal = Float64Array.from({ length: a.rows }, (_, i) => a.get(i, i));
+  const column = (index: number, out: Float64Array): void => {
+    for (let i = 0; i < out.length; i++) out[i] = a.get(i, index);
+  };
+  return partialCholesky({ diagonal, column }, tolerance, a.rows);
+}
+
+/** {@link pivotedCholesky} that also stops at `mostRank` pivots, and reads no columns but theirs. */
+export function partialCholesky({ diagonal, column }: LazyMatrix, tolerance: number, mostRank: number): PivotedRoot {
+  const size = diagonal.length;
+  const root = dense(size, mostRank);
   const { data } = root;
-  const left = Float64Array.from({ length: size }, (_, i) => a.get(i, i));
-  const open = new Set(left.keys());
+  const left = diagonal.slice();
+  const taken = new Uint8Array(size);
+  const entries = new Float64Array(size);
   const pivots: number[] = [];
-  for (let rank = 0; rank < size; rank++) {
-    let best = -1;
-    let largest = tolerance;
-    for (const i of open) {
-      if (left[i] > 0 && left[i] / a.get(i, i) > largest) [best, largest] = [i, left[i] / a.get(i, i)];
-    }
+  for (let rank = 0; rank < mostRank; rank++) {
+    const best = largestShare(left, diagonal, tolerance);
     if (best < 0) break;
-    open.delete(best);
-    pivots.push(best);
     const pivot = Math.sqrt(left[best]);
+    pivots.push(best);
     root.set(best, rank, pivot);
-    for (const i of open) {
-      let rest = a.get(i, best);
-      for (let k = 0; k < rank; k++) rest -= data[i * size + k] * data[best * size + k];
-      root.set(i, rank, rest / pivot);
+    taken[best] = 1;
+    left[best] = 0;
+    column(best, entries);
+    for (let i = 0; i < size; i++) {
+      if (taken[i]) continue;
+      let rest = entries[i];
+      for (let k = 0; k < rank; k++) rest -= data[i * mostRank + k] * data[best * mostRank + k];
+      data[i * mostRank + rank] = rest / pivot;
       left[i] -= (rest / pivot) ** 2;
     }
   }
-  return { root: root.block(0, 0, size, pivots.length).clone(), pivots };
+  return { root: root.block(0, 0, size, pivots.length).clone(), pivots, left };
+}
+
+function largestShare(left: Float64Array, diagonal: Float64Array, least: number): number {
+  let best = -1;
+  for (let i = 0, largest = least; i < left.length; i++) {
+    if (!(left[i] > 0 && left[i] / diagonal[i] > largest)) continue;
+    best = i;
+    largest = left[i] / diagonal[i];
+  }
+  return best;
 }

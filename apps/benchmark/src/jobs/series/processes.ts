@@ -79,15 +79,15 @@ const variances: Job = {
 
 const denseLikelihood: Job = {
   name: "gp-dense",
-  work: "the likelihood under a squared exponential kernel, whose matrix has no negligible entries",
+  work: "the likelihood under a squared exponential kernel, alone and with a rough term that gives its matrix full rank",
   baseline: "scikit-learn",
   target: 1,
   peers: ["scikit-learn"],
   run(context) {
     const count = context.full ? 2000 : 1000;
-    const parameters = { variance: 4, lengthscale: count / 5 };
-    const terms: Term[] = [{ kind: "squaredExponential", ...parameters }];
-    compare(context, terms, count, "dense_likelihood", parameters, (posterior) => [posterior.logLikelihood]);
+    const wide: Term = { kind: "squaredExponential", variance: 4, lengthscale: count / 5 };
+    for (const terms of [[wide], [wide, SLOW]])
+      compare(context, terms, count, "dense_likelihood", { terms }, (posterior) => [posterior.logLikelihood]);
   },
 };
 

@@ -11,6 +11,7 @@ import type { KernelRow } from "../model/prior";
 import type { Kernel, KernelParameters } from "../model/schema";
 import type { Block } from "../state-space/block";
 import * as rows from "./rows";
+import { stateRow } from "./state-row";
 
 /** An independent summand of a kernel: the covariance of `loading` · the block's state. */
 interface Part {
@@ -115,7 +116,7 @@ function network({ variable, variables }: KernelParameters["network"], path: Pat
   const { loading } = channels[2 * index];
   let at = 0;
   return {
-    row: rows.rowOf((s, t) => system.covariance(loading, s, loading, t)),
+    row: stateRow(system, loading),
     parts: system.blocks.map((block) => {
       at += block.size;
       return { block, loading: loading.slice(at - block.size, at) };

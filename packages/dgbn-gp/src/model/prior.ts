@@ -1,7 +1,7 @@
 import type { Channel } from "../solver";
 import type { System } from "../state-space/system";
 
-/** Writes k(t, others[j]) to out[j], for every j of `out`. Times are in steps. */
+/** Writes k(t, others[j]) to out[j], for every j of `out`. Times are in steps, and `others` ascend. */
 export type KernelRow = (t: number, others: Float64Array, out: Float64Array) => void;
 
 /** A model's distribution over its terms, at given values of its parameters. */

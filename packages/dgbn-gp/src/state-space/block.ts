@@ -53,9 +53,12 @@ export function moveFrom(size: number, fill: Fill): (gap: number) => Move {
   };
 }
 
-/** Keeps the results for recent arguments, up to about 8 MB for moves of `size` states. */
-export function remembered<Result>(size: number, compute: (key: number) => Result): (key: number) => Result {
-  const limit = Math.min(256, Math.max(4, 5e5 / (size * size)));
+/** Keeps the results for recent arguments: by default, up to about 8 MB for moves of `size` states. */
+export function remembered<Result>(
+  size: number,
+  compute: (key: number) => Result,
+  limit: number = Math.min(256, Math.max(4, 5e5 / (size * size))),
+): (key: number) => Result {
   const results = new Map<number, Result>();
   return (key) => {
     let result = results.get(key);

@@ -32,7 +32,7 @@ export class Conditional {
   /** Positions in `observed` that the earlier ones determine. Known once the evidence's block was factorised. */
   constraints: readonly number[] = [];
   /** The log density at the mean, known likewise. */
-  logPeak: number = 0;
+  logPeak: number = -Infinity;
   /** The variable whose constraint the latest evidence broke, or -1. */
   broken: number = -1;
   private keptFactor: Dense | undefined;

@@ -1,10 +1,14 @@
 import { cholesky, type Dense, dense, invertCholesky, invertLower, logDeterminant } from "@liftpgm/linalg-kronecker";
+import type { Envelope } from "./screen";
 
 /** With a variance more than this many times its conditional one, a precision matrix has too few digits left. */
 const MOST_INFLATION = 1e5;
 
 /** About the rounding error of conditioning one component. */
 const NEGLIGIBLE = 1e-13;
+
+/** What the cut leaves out is far below any larger epsilon. */
+const SMALL_EPSILON = 1e-8;
 
 /** About 20 standard deviations. */
 const FAR_OUT = 200;
@@ -28,13 +32,20 @@ export class Mixture {
     readonly weights: Float64Array,
     readonly means: readonly Float64Array[],
     readonly covariances: readonly Dense[],
+    /** A by-product of checking a model, for each component that is far from singular. */
+    readonly envelopes: readonly (Envelope | undefined)[] = [],
   ) {}
+
+  /** {@link cut}, unless an epsilon is so small that what the cut leaves out could count. */
+  cutFor(epsilon: number | undefined): number {
+    return epsilon !== undefined && epsilon < SMALL_EPSILON ? Infinity : this.cut;
+  }
 
   /**
    * Components whose log weight trails the heaviest by more than this hardly move a variance:
    * together they weigh less than K·exp(−cut), and mass δ at distance d moves a variance by δ·d².
    */
-  get cut(): number {
+  private get cut(): number {
     if (this.keptCut !== undefined) return this.keptCut;
     let leverage = 1;
     this.names.forEach((_, j) => {

@@ -1,6 +1,10 @@
 import { ImpossibleEvidenceError, type Place } from "@liftpgm/core";
 import { Conditional } from "./conditional";
 import type { Mixture } from "./mixture";
+import { Screen } from "./screen";
+
+/** With fewer components, screening saves less than it costs. */
+const FEWEST_SCREENED = 8;
 
 /** The variables that have a value, and the others. */
 export function splitObserved(values: ArrayLike<number>): { observed: number[]; hidden: number[] } {
@@ -24,14 +28,16 @@ export class Pattern {
   /**
    * Each component's log weight plus the log density of `values`. A point mass outweighs any density, so only the
    * components that meet the most constraints get a finite score.
+   * @param cut A component that is proved to trail the best by more than this may get -Infinity too.
    * @throws {@link ImpossibleEvidenceError} if none does.
    */
-  score(values: Float64Array, keepFactors: boolean, place?: Place): Float64Array {
+  score(values: Float64Array, keepFactors: boolean, cut: number, place?: Place): Float64Array {
     const { weights, means } = this.mixture;
     const scores = new Float64Array(weights.length).fill(-Infinity);
+    const trails = this.screening(values, cut);
     let mostMet = -1;
     for (let k = 0; k < weights.length; k++) {
-      if (weights[k] === 0) continue;
+      if (weights[k] === 0 || trails(k)) continue;
       const conditional = this.conditionals[k];
       const logDensity = conditional.logDensity(means[k], values, keepFactors);
       const met = conditional.constraints.length;
@@ -46,6 +52,17 @@ export class Pattern {
     const evidence = `${this.mixture.names[broken]} = ${values[broken]}`;
     const reason = `the evidence is impossible: every component fixes a value that it contradicts, such as ${evidence}`;
     throw new ImpossibleEvidenceError(reason, place);
+  }
+
+  /** Scores a likely leader, and returns a test for the components that it leaves more than `cut` behind. */
+  private screening(values: Float64Array, cut: number): (k: number) => boolean {
+    const { mixture } = this;
+    if (cut === Infinity || mixture.envelopes.length < FEWEST_SCREENED) return () => false;
+    const screen = new Screen(mixture, this.observed, values);
+    const { leader } = screen;
+    const logDensity = this.conditionals[leader].logDensity(mixture.means[leader], values, true);
+    const score = Math.log(mixture.weights[leader]) + logDensity;
+    return mixture.isFarOut(screen.peak - score) ? () => false : (k) => screen.trails(k, score - cut);
   }
 }
 

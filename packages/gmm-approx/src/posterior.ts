@@ -48,12 +48,12 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
 
   constructor(private readonly given: Conditioning) {
     const { pattern, values, epsilon, reused, place } = given;
-    const scores = pattern.score(values, reused, place);
+    const cut = pattern.mixture.cutFor(epsilon);
+    const scores = pattern.score(values, reused, cut, place);
     const best = scores.reduce((most, score) => Math.max(most, score), -Infinity);
     const weights = scores.map((score) => Math.exp(score - best));
     const peak = pattern.conditionals.reduce((most, { logPeak }) => Math.max(most, logPeak), best);
-    const negligible =
-      epsilon === undefined && !pattern.mixture.isFarOut(peak - best) ? Math.exp(-pattern.mixture.cut) : 0;
+    const negligible = epsilon === undefined && !pattern.mixture.isFarOut(peak - best) ? Math.exp(-cut) : 0;
     const { kept, discardedMass } =
       epsilon === undefined
         ? { kept: [...weights.keys()].filter((k) => weights[k] > negligible), discardedMass: 0 }

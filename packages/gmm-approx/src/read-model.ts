@@ -2,6 +2,7 @@ import { checkModel, copyOf, isFree, ModelError, type Path, textOf } from "@lift
 import { cholesky, type Dense, dense, withScratch } from "@liftpgm/linalg-kronecker";
 import { Mixture } from "./mixture";
 import { type GaussianMixtureModel, gaussianMixtureSchema } from "./schema";
+import { type Envelope, envelopeOf } from "./screen";
 
 /** How far a sum of probabilities may miss 1, and a correlation matrix symmetry or definiteness. */
 const TOLERANCE = 1e-6;
@@ -53,20 +54,19 @@ export function readModel(given: unknown): ReadModel {
   };
   const readVector = (entries: readonly Entry[], path: Path, out: Float64Array, at?: number): Float64Array =>
     read(withLength(entries, names.length, "variable", path), path, out, at);
-  const mixture = new Mixture(
-    names,
-    normalised(read(weights, ["weights"], new Float64Array(weights.length)), "the weights", ["weights"]),
-    withLength(means, weights.length, "weight", ["means"]).map((mean, k) =>
-      readVector(mean, ["means", k], new Float64Array(names.length)),
-    ),
-    withLength(covariances, weights.length, "weight", ["covariances"]).map((rows, k) => {
-      withLength(rows, names.length, "variable", ["covariances", k]);
-      const covariance = dense(names.length, names.length);
-      for (const [i, row] of rows.entries()) readVector(row, ["covariances", k, i], covariance.data, i * names.length);
-      return checkedCovariance(covariance, names, k);
-    }),
+  const shares = read(weights, ["weights"], new Float64Array(weights.length));
+  normalised(shares, "the weights", ["weights"]);
+  const vectors = withLength(means, weights.length, "weight", ["means"]).map((mean, k) =>
+    readVector(mean, ["means", k], new Float64Array(names.length)),
   );
-  return { model, names, mixture, firstFree };
+  const matrices = withLength(covariances, weights.length, "weight", ["covariances"]).map((rows, k) => {
+    withLength(rows, names.length, "variable", ["covariances", k]);
+    const covariance = dense(names.length, names.length);
+    for (const [i, row] of rows.entries()) readVector(row, ["covariances", k, i], covariance.data, i * names.length);
+    return covariance;
+  });
+  const envelopes = matrices.map((covariance, k) => checkCovariance(covariance, names, k));
+  return { model, names, mixture: new Mixture(names, shares, vectors, matrices, envelopes), firstFree };
 }
 
 /** The schema library takes long over millions of numbers, so it sees means and covariances only to word a fault. */
@@ -105,17 +105,20 @@ export function normalised(probabilities: Float64Array, what: string, path: Path
   return probabilities;
 }
 
-/** Makes `covariance` symmetric to the last bit, once it is seen to be a covariance on the correlation scale. */
-function checkedCovariance(covariance: Dense, names: readonly string[], k: number): Dense {
+/**
+ * Makes `covariance` symmetric to the last bit, once it is seen to be a covariance on the correlation scale.
+ * Returns its envelope, unless it is close to singular.
+ */
+function checkCovariance(covariance: Dense, names: readonly string[], k: number): Envelope | undefined {
   const { data, rows: size } = covariance;
   const refuse = (reason: string, ...place: number[]): never => {
     throw new ModelError(`the covariance of component ${k + 1} ${reason}`, { path: ["covariances", k, ...place] });
   };
-  const deviations = names.map((name, i) => {
-    const variance = covariance.get(i, i);
-    return variance >= 0 ? Math.sqrt(variance) : refuse(`gives ${name} the negative variance ${variance}`, i, i);
-  });
-  withScratch({ correlation: [size, size] }, ({ correlation }) => {
+  const variances = new Float64Array(size).map((_, i) => covariance.get(i, i));
+  const deviations = variances.map((variance, i) =>
+    variance >= 0 ? Math.sqrt(variance) : refuse(`gives ${names[i]} the negative variance ${variance}`, i, i),
+  );
+  return withScratch({ correlation: [size, size], factor: [size, size] }, ({ correlation, factor }) => {
     for (let i = 0; i < size; i++) {
       for (let j = 0; j < i; j++) {
         const [below, above, scale] = [data[i * size + j], data[j * size + i], deviations[i] * deviations[j]];
@@ -128,11 +131,18 @@ function checkedCovariance(covariance: Dense, names: readonly string[], k: numbe
         data[i * size + j] = data[j * size + i] = (below + above) / 2;
         correlation.data[i * size + j] = below && (below + above) / 2 / scale;
       }
-      correlation.data[i * size + i] = 1 + TOLERANCE;
+      correlation.data[i * size + i] = variances[i] > 0 ? 1 : 0;
     }
+    if (cholesky(factor.copyFrom(correlation), TOLERANCE).dependent.length === 0) {
+      const pivots = variances.map((_, i) => factor.get(i, i) ** 2);
+      return envelopeOf(variances, pivots);
+    }
+    for (let i = 0; i < size; i++) correlation.set(i, i, 1 + TOLERANCE);
     const [failed] = cholesky(correlation).dependent;
-    if (failed === undefined) return;
-    refuse(`is not positive semidefinite: the correlations of ${names[failed]} contradict those before it`, failed);
+    if (failed === undefined) return undefined;
+    return refuse(
+      `is not positive semidefinite: the correlations of ${names[failed]} contradict those before it`,
+      failed,
+    );
   });
-  return covariance;
 }

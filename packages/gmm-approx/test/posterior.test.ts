@@ -3,6 +3,9 @@ import { componentsOf, conditionDirectly, momentsOf, selectBySorting } from "@li
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianMixture, ImpossibleEvidenceError, MixtureAnswer } from "../src";
+import { Pattern } from "../src/pattern";
+import { readModel } from "../src/read-model";
+import { Screen } from "../src/screen";
 import { evidenceOf, expectClose, header, pair, people, problem, shapes } from "./helpers";
 
 test("exact and pruned answers match the textbook formulas", () => {
@@ -184,4 +187,33 @@ test("updates and prepared queries answer as fresh ones do, and leave the old po
     expect(prepared.condition([2, x0]).query(["*"], { joint: true })).toEqual(fresh({ x0, x2: 2 }));
   expect(() => prepared.condition([1])).toThrow("prepared for 2 values");
   expect(() => prepared.condition([1, Number.NaN])).toThrow("x0 must be a finite number");
+});
+
+test("components that are ruled out without a factorisation change no answer", () => {
+  fc.assert(
+    fc.property(shapes, fc.constantFrom(1, 2, 5), (shape, stretch) => {
+      const { model, random } = problem({ ...shape, components: 30, size: shape.size + 4, rows: 1 });
+      model.means = model.means.map((mean) => mean.map((x) => stretch * x));
+      const row = model.means[7].map((x) => (random.uniform() < shape.missing ? Number.NaN : x + 2 * random.normal()));
+      const direct = conditionDirectly(componentsOf(model), row);
+      const posterior = gaussianMixture(model).condition(evidenceOf(model, row));
+      expectClose(posterior.logLikelihood, direct.logLikelihood, 1e-12);
+      expectClose(posterior.joint(["*"]).covariance, momentsOf(direct.components).covariance);
+      direct.components.forEach(({ weight }, k) => {
+        if (weight > 1e-13) expectClose(posterior.weights[k] / weight, 1);
+      });
+    }),
+    { numRuns: 30 },
+  );
+});
+
+test("the screen rules out distant components, and never one that reaches the score", () => {
+  const { model, rows } = problem({ seed: 1, components: 40, size: 12, layout: "separated", rows: 1 });
+  const { mixture } = readModel(model);
+  const [values, observed] = [Float64Array.from(rows[0]), [0, 2, 3, 5, 7, 8, 9, 11]];
+  const scores = [...new Pattern(mixture, observed).score(values, false, Infinity)];
+  const screen = new Screen(mixture, observed, values);
+  expect(screen.leader).toBe(scores.indexOf(Math.max(...scores)));
+  expect(scores.filter((score, k) => screen.trails(k, score))).toEqual([]);
+  expect(scores.filter((_, k) => screen.trails(k, scores[screen.leader] - 10)).length).toBeGreaterThan(30);
 });

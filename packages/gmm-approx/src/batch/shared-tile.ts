@@ -24,7 +24,7 @@ export class SharedTile extends Tile<SharedPacked> {
   private scoreWithConstraints(): void {
     const { table, memory } = this.setting;
     this.rows.forEach((row, r) => {
-      this.packed.pattern.score(valuesOfRow(table, row), true, table.placeOf(row)).forEach((score, k) => {
+      this.packed.pattern.score(valuesOfRow(table, row), true, Infinity, table.placeOf(row)).forEach((score, k) => {
         memory.weights.set(k, r, score);
         memory.best.data[r] = Math.max(memory.best.data[r], score);
       });

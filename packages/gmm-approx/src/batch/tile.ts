@@ -6,8 +6,6 @@ import { prune } from "../select";
 import { type ComponentParts, type Packed, partsOf, roundUpToFour } from "./packing";
 
 const MOST_ROWS = 256;
-/** What the mixture's cut leaves out is far below any larger epsilon. */
-const SMALL_EPSILON = 1e-8;
 
 type VectorName = "best" | "totals" | "scales" | "offsets" | "list" | "listedWeights";
 export type TileName = VectorName | "numbers" | "values" | "weights" | "deviations" | "scratch" | "zeros" | "pulls";
@@ -89,7 +87,7 @@ export abstract class Tile<Layout extends Packed = Packed> {
   weigh(rows: Int32Array, use: () => void): void {
     const { mixture, epsilon, memory } = this.setting;
     const { values, best } = memory;
-    const cut = epsilon !== undefined && epsilon < SMALL_EPSILON ? Infinity : mixture.cut;
+    const cut = mixture.cutFor(epsilon);
     const peak = this.packed.peaks.reduce((most, own) => Math.max(most, own));
     for (let from = 0; from < rows.length; from += values.rows) {
       this.rows = rows.subarray(from, from + values.rows);

@@ -68,7 +68,7 @@ async function bestOfRestarts(
   const { restarts = DEFAULT_RESTARTS } = options;
   const random = seededRandom(options.seed);
   const freedom = allFree(components);
-  const brief = { ...options, ...TRIAL };
+  const brief = { ...options, ...TRIAL, maxIterations: Math.min(TRIAL.maxIterations, options.maxIterations) };
   const trials: (EmResult | CollapseError)[] = [];
   while (trials.length < (components > 1 ? restarts : 1)) {
     const start = seeder.draw(components, random);

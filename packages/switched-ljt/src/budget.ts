@@ -3,21 +3,24 @@ import { describeFactor, type Factor } from "./model/structure";
 import type { Table } from "./tables/table";
 
 export interface Limits extends Pick<ConditionOptions, "maxCost"> {
-  /** The most entries of one table, which take about 16 bytes each. Default 2^25. */
+  /** The most entries of one table, which take 8 to 32 bytes each. Default 2^25. */
   readonly maxTableSize?: number;
   /** The most parfactors into which evidence and queries may split the model. Default 200,000. */
   readonly maxParfactors?: number;
 }
 
 const DEFAULTS: Required<Limits> = { maxCost: 4e9, maxTableSize: 2 ** 25, maxParfactors: 200_000 };
+const TABLES_AT_ONCE = 8;
 /** Index maps are 32-bit. */
 const LARGEST_TABLE = 2 ** 30;
 
 export const costOf = (steps: readonly Table[]): number => steps.reduce((cost, step) => cost + step.cost, 0);
 
+const entriesOf = (steps: readonly Table[]): number => steps.reduce((entries, step) => entries + step.extent, 0);
+
 export function largestOf(steps: readonly Table[]): Table | undefined {
   let largest = steps[0];
-  for (const step of steps) if (step.jointSize > largest.jointSize) largest = step;
+  for (const step of steps) if (step.extent > largest.extent) largest = step;
   return largest;
 }
 
@@ -47,15 +50,22 @@ export class Budget implements Required<Limits> {
     return this.maxParfactors / 10;
   }
 
+  /** An elimination keeps its tables for the sweep back, so their sum bounds its memory. */
+  private get maxEntries(): number {
+    return TABLES_AT_ONCE * Math.max(this.maxTableSize, DEFAULTS.maxTableSize);
+  }
+
   allows(steps: readonly Table[]): boolean {
-    return (largestOf(steps)?.jointSize ?? 0) <= this.maxTableSize && costOf(steps) <= this.maxCost;
+    const largest = largestOf(steps)?.extent ?? 0;
+    return largest <= this.maxTableSize && costOf(steps) <= this.maxCost && entriesOf(steps) <= this.maxEntries;
   }
 
   checkSteps(steps: readonly Table[]): void {
     const largest = largestOf(steps);
     if (!largest) return;
-    this.checkTable("eliminating its variables", largest.jointSize, largest.origin);
+    this.checkTable("eliminating its variables", largest.extent, largest.origin);
     this.check("exact inference", costOf(steps), "operations", this.maxCost, largest.origin);
+    this.check("exact inference", entriesOf(steps), "entries in all tables", this.maxEntries, largest.origin);
   }
 
   checkTable(activity: string, size: number, origin: number): void {

@@ -28,7 +28,7 @@ test("a plan gives the sums that enumeration gives, run after run", () => {
 test("a hopeless plan reports its size without making a table", () => {
   const sizes = new Array(200).fill(2);
   const pairs = sizes.flatMap((_, a) => sizes.slice(0, a).map((_, b) => [a, b]));
-  expect(planElimination(sizes, pairs).largestTable).toBe(2 ** 200);
+  expect(planElimination(sizes, pairs).largestTable).toBe(2 ** 199);
 });
 
 test("draws from a plan follow its marginals and its zeros", () => {

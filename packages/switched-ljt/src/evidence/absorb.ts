@@ -34,7 +34,7 @@ export function absorb({ atoms, table }: Factor, pattern: readonly number[]): Sl
       axes.map((a) => strides[a]),
       start,
     );
-  const logs = table.values as Float64Array;
+  const { logs } = table;
   const free = sizes.map((_, a) => a).filter((a) => pattern[a] === freeLike(a));
   const entries = entriesOver(free);
   const runs = stridesOf(free.map((a) => sizes[a]));

@@ -135,7 +135,7 @@ class Shatterer {
       factor,
       factor.atoms.map((atom, a) => (atom.variable === variable ? usual.value : freeLike(a))),
     );
-    if (slice.atoms.length > 0 || slice.table.values?.[0] !== 0) return false;
+    if (slice.atoms.length > 0 || slice.table.logs[0] !== 0) return false;
     const weightOf = ({ logvars }: Placement): Wide => timesGroundings(slice.table.offset, logvars);
     let weight = ZERO;
     this.forEachCopy(this.optionsIn(this.scope), (placement) => {

@@ -1,5 +1,6 @@
 import { stridesOf } from "../tables/indexing";
-import { type Operand, sumProduct, type Table } from "../tables/table";
+import { type Operand, sumProduct } from "../tables/product";
+import type { Table } from "../tables/table";
 
 /** A table over numbered variables. */
 export interface GroundFactor extends Operand {

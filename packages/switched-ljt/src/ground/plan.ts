@@ -66,12 +66,11 @@ export function planElimination(
     const rest = sizes.map((_, variable) => variable).filter((variable) => !ordered.has(variable));
     return pendingSteps([eliminateInOrder(sizes, [...factors, ...marks], [...order, ...rest])]);
   });
-  const logsOf = ({ values, offset }: Table): Float64Array =>
-    (values as Float64Array).map((log) => log + offset[1] + offset[0]);
+  const logsOf = ({ logs, offset }: Table): Float64Array => logs.map((log) => log + offset[1] + offset[0]);
   return {
     order,
     cost: costOf(steps),
-    largestTable: largestOf(steps)?.jointSize ?? 0,
+    largestTable: largestOf(steps)?.extent ?? 0,
     run: (logTables) => logsOf(runOn(steps, logTables)),
     marginals(logTables) {
       const root = runOn(probedSteps(), logTables);

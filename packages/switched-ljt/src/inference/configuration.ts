@@ -27,7 +27,7 @@ interface Belief extends Omit<Piece, "variables"> {
   readonly marginals: () => Question<Map<string, Float64Array>>;
 }
 
-const isZero = ({ values }: Table): boolean => values?.includes(0) === false;
+const isZero = (table: Table): boolean => table.isFilled && !table.logs.includes(0);
 
 /** Inference with every selector set. It plans each question; {@link Configuration.answer} does the arithmetic. */
 export class Configuration {
@@ -62,7 +62,7 @@ export class Configuration {
 
   /** @throws {@link ImpossibleEvidenceError} if no world has weight. */
   answer<T>({ root, read }: Question<T>, maximise = false): T {
-    if (!root.values) evaluate(pendingSteps([root]), maximise);
+    if (!root.isFilled) evaluate(pendingSteps([root]), maximise);
     if (isZero(root)) throw this.impossibility(root);
     return read();
   }

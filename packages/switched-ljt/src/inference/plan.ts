@@ -93,7 +93,7 @@ function workOf(
     liftedSize: new Set(parfactors.flatMap(({ atoms }) => atoms.map(({ block }) => block.key))).size,
     lines: [
       ...new Set(remarks.map(({ text }) => text)),
-      `${formatCount(steps.length)} tables, the largest with ${formatCount(largest?.jointSize ?? 0)} entries${cause ? `, from ${describeFactor(cause)}` : ""}`,
+      `${formatCount(steps.length)} tables, the largest with ${formatCount(largest?.extent ?? 0)} entries${cause ? `, from ${describeFactor(cause)}` : ""}`,
     ],
   };
 }

@@ -134,7 +134,7 @@ export function askJoint(
   const keep = [...new Set(blocks)];
   const root = eliminate(parfactors, { budget: setting.budget, keep });
   const read = once(() => ({
-    probabilities: normalised((root.values as Float64Array).map(Math.exp)),
+    probabilities: normalised(root.weights.slice()),
     sizes: keep.map(({ variable }) => variable.size),
     axes: blocks.map((block) => keep.indexOf(block)),
   }));

@@ -1,7 +1,9 @@
+import { once } from "../memo";
 import { indexMap, productOf, stridesOf } from "../tables/indexing";
-import { type Recipe, Table, type TermVisitor } from "../tables/table";
+import { type Recipe, SLAB_LENGTH, type Slab, Table } from "../tables/table";
 import type { Census } from "./census";
-import { convolve, Histograms, type HistogramWeights } from "./histograms";
+import { convolve, type HistogramWeights } from "./convolution";
+import { Histograms } from "./histograms";
 import { type Atom, atomOf, type Parfactor, renamed, sizesOf } from "./parfactor";
 import type { Workspace } from "./workspace";
 
@@ -16,7 +18,8 @@ interface Axes {
  * Π φ(t)^h[t]; with two, Π φ(t, u)^(h[t] · (h[u] − [t = u])); and so on.
  */
 class Powers implements Recipe {
-  readonly jointSize: number;
+  readonly size: number;
+  readonly runLength = 1;
   readonly terms: number;
   readonly inputs: Recipe["inputs"];
 
@@ -29,50 +32,56 @@ class Powers implements Recipe {
     /** Whether each histogram is weighted by the number of its assignments. */
     private readonly withMultinomials = false,
   ) {
-    this.jointSize = productOf(rest.sizes) * histograms.count;
+    this.size = productOf(rest.sizes) * histograms.count;
     this.terms = histograms.types ** counted.length;
     const groundings = productOf(counted.map((_, taken) => Math.max(0, histograms.members - taken)));
     this.inputs = [{ table: input.table, power: input.power * groundings }];
   }
 
-  begin(): Float64Array | undefined {
-    return this.withMultinomials ? this.repeated(this.histograms.logMultinomials()) : undefined;
-  }
-
-  forEachTerm(visit: TermVisitor, only: (input: Table) => boolean): void {
-    const { input, rest, histograms } = this;
-    if (!only(input.table)) return;
-    const entries = this.counted.map(({ sizes, strides }) => indexMap(sizes, strides));
-    const indices = new Int32Array(this.jointSize);
-    const powers = entries.map(() => new Float64Array(histograms.count));
-    const descend = (types: readonly number[], start: number): void => {
-      const depth = types.length;
-      if (depth === entries.length) {
-        indexMap([...rest.sizes, histograms.count], [...rest.strides, 0], start, indices);
-        visit(input.table, indices, this.repeated(powers[depth - 1]));
-        return;
-      }
-      histograms.columns.forEach((column, type) => {
-        const taken = types.filter((earlier) => earlier === type).length;
-        const [own, above] = [powers[depth], powers[depth - 1]];
-        if (above) for (let h = 0; h < own.length; h++) own[h] = above[h] * (column[h] - taken);
-        else for (let h = 0; h < own.length; h++) own[h] = input.power * column[h];
-        descend([...types, type], start + entries[depth][type]);
-      });
-    };
-    descend([], 0);
-  }
-
-  /** A number per histogram, for each value of the other axes. */
-  private repeated(numbers: Float64Array): Float64Array {
-    if (numbers.length === this.jointSize) return numbers;
-    const all = new Float64Array(this.jointSize);
-    for (let start = 0; start < all.length; start += numbers.length) all.set(numbers, start);
-    return all;
+  *slabs(): Generator<Slab> {
+    const { input, histograms, size } = this;
+    const restEntries = indexMap(this.rest.sizes, this.rest.strides);
+    const typeEntries = this.counted.map(({ sizes, strides }) => indexMap(sizes, strides));
+    const indices = new Int32Array(Math.min(size, SLAB_LENGTH));
+    const powers = typeEntries.map(() => new Float64Array(indices.length));
+    const room = histograms.newColumns(indices.length);
+    for (let first = 0; first < size; first += SLAB_LENGTH) {
+      const runs = Math.min(SLAB_LENGTH, size - first);
+      const columns = once(() => histograms.list(first % histograms.count, room));
+      const forEachTerm: Slab["forEachTerm"] = (visit, only) => {
+        if (!only(input.table)) return;
+        for (let j = 0, other = Math.floor(first / histograms.count); j < runs; other++) {
+          const end = (other + 1) * histograms.count - first;
+          indices.fill(restEntries[other], j, end);
+          j = end;
+        }
+        const descend = (types: readonly number[], base: number): void => {
+          const depth = types.length;
+          if (depth === typeEntries.length) {
+            visit(input.table, base, indices, powers[depth - 1]);
+            return;
+          }
+          columns().forEach((column, type) => {
+            const taken = types.filter((earlier) => earlier === type).length;
+            raise(powers[depth], powers[depth - 1] ?? input.power, column, taken);
+            descend([...types, type], base + typeEntries[depth][type]);
+          });
+        };
+        descend([], 0);
+      };
+      const begin = (joint: Float64Array): void => histograms.logMultinomials(columns(), runs, joint);
+      yield { first, runs, forEachTerm, begin: this.withMultinomials ? begin : undefined };
+    }
   }
 }
 
-const tableOf = (recipe: Recipe): Table => new Table(recipe.jointSize, recipe);
+/** Multiplies the powers so far by the members of one type that a further logical variable can take. */
+function raise(out: Float64Array, above: number | Float64Array, members: Float64Array, taken: number): void {
+  if (typeof above === "number") for (let h = 0; h < members.length; h++) out[h] = above * members[h];
+  else for (let h = 0; h < members.length; h++) out[h] = above[h] * (members[h] - taken);
+}
+
+const tableOf = (recipe: Powers): Table => new Table(recipe.size, recipe);
 
 /** The parfactor with the histogram in place of its atoms on the counted cell. */
 function countLink(link: Parfactor, { cell, blocks }: Census, histograms: Histograms, histogram: Atom): Parfactor {

@@ -1,6 +1,4 @@
 import { LOG_TWO_PI } from "@liftpgm/core";
-import { groupedSum } from "../tables/grouped";
-import type { Table } from "../tables/table";
 
 /** C(n + types − 1, types − 1) */
 export function histogramCount(members: number, types: number): number {
@@ -11,26 +9,26 @@ export function histogramCount(members: number, types: number): number {
 }
 
 const FIRST_BY_STIRLING = 24;
+const SMALL_LOG_FACTORIALS = [0];
+for (let k = 1, factorial = 1; k < FIRST_BY_STIRLING; factorial *= ++k) SMALL_LOG_FACTORIALS.push(Math.log(factorial));
 
-/** log k! for k up to n. A running sum would drift. */
-function logFactorials(n: number): Float64Array {
-  const logs = new Float64Array(n + 1);
-  for (let k = 1, factorial = 1; k <= n && k < FIRST_BY_STIRLING; factorial *= ++k) logs[k] = Math.log(factorial);
-  for (let k = FIRST_BY_STIRLING; k <= n; k++) {
-    const x = 1 / (k * k);
-    const series = (1 / 12 - x * (1 / 360 - x * (1 / 1260 - x / 1680))) / k;
-    logs[k] = (k + 0.5) * Math.log(k) - k + 0.5 * LOG_TWO_PI + series;
-  }
-  return logs;
+/** log k! by Stirling's series, since a running sum would drift. */
+function logFactorial(k: number): number {
+  if (k < FIRST_BY_STIRLING) return SMALL_LOG_FACTORIALS[k];
+  const x = 1 / (k * k);
+  const series = (1 / 12 - x * (1 / 360 - x * (1 / 1260 - x * (1 / 1680)))) / k;
+  return (k + 0.5) * Math.log(k) - k + 0.5 * LOG_TWO_PI + series;
 }
 
+/** What `sum` members of the types up to `type` add to a histogram's index: C(sum + type, type + 1). */
+const indexStep = (sum: number, type: number): number => sum && histogramCount(sum - 1, type + 2);
+
 /**
- * The ways to spread members over types. With s[t] the members of types up to t, a histogram's index is
- * Σ C(s[t] + t, t + 1) over all types but the last, whatever the number of members.
+ * The ways to spread members over types. A histogram's index is the sum of {@link indexStep} over all types but the
+ * last, whatever the number of members.
  */
 export class Histograms {
   readonly count: number;
-  private listed?: Float64Array[];
 
   constructor(
     readonly members: number,
@@ -39,75 +37,57 @@ export class Histograms {
     this.count = histogramCount(members, types);
   }
 
-  /** For each type, its members in each histogram. */
-  get columns(): readonly Float64Array[] {
-    if (this.listed) return this.listed;
+  /** Room for `length` histograms: a column for each type. */
+  newColumns(length: number): Float64Array[] {
+    return Array.from({ length: this.types }, () => new Float64Array(length));
+  }
+
+  /** Fills the columns with each type's members in the histograms from index `first` on, and after the last from 0. */
+  list(first: number, columns: Float64Array[]): Float64Array[] {
     const { types, count } = this;
-    const columns = Array.from({ length: types }, () => new Float64Array(count));
-    const sums = new Float64Array(types);
-    sums[types - 1] = this.members;
-    for (let index = 0; index < count; index++) {
-      for (let t = 0; t < types; t++) columns[t][index] = t > 0 ? sums[t] - sums[t - 1] : sums[0];
+    const [{ length }] = columns;
+    const sums = this.runningSums(first);
+    for (let i = 0, index = first; i < length; i++) {
+      for (let t = 0; t < types; t++) columns[t][i] = t > 0 ? sums[t] - sums[t - 1] : sums[0];
+      if (++index === count) {
+        index = 0;
+        sums.fill(0, 0, types - 1);
+        continue;
+      }
       let raised = 0;
       while (raised < types - 2 && sums[raised] === sums[raised + 1]) sums[raised++] = 0;
       sums[raised]++;
     }
-    this.listed = columns;
     return columns;
   }
 
-  /** For each histogram, the log of how many assignments have it. */
-  logMultinomials(): Float64Array {
-    const logs = new Float64Array(this.count);
-    if (this.count === 1) return logs;
-    const factorials = logFactorials(this.members);
-    logs.fill(factorials[this.members]);
-    for (const column of this.columns) for (let i = 0; i < logs.length; i++) logs[i] -= factorials[column[i]];
-    return logs;
+  /** For each type but the last, {@link indexStep} of each sum. */
+  indexSteps(): Int32Array[] {
+    return Array.from({ length: this.types - 1 }, (_, type) => {
+      const steps = new Int32Array(this.members + 1);
+      for (let sum = 0; sum < steps.length; sum++) steps[sum] = indexStep(sum, type);
+      return steps;
+    });
   }
-}
 
-/** A table over some other variables' joint values and then the histograms. */
-export interface HistogramWeights {
-  readonly histograms: Histograms;
-  readonly table: Table;
-}
-
-/** The index of the sum of each two histograms, the second one fastest. Fills the beginning of `out`. */
-function indexSums(first: Histograms, second: Histograms, out: Int32Array): void {
-  const [sumsA, sumsB] = [new Int32Array(first.count), new Int32Array(second.count)];
-  for (let t = 0; t < first.types - 1; t++) {
-    const steps = Int32Array.from(
-      { length: first.members + second.members + 1 },
-      (_, s) => s && histogramCount(s - 1, t + 2),
-    );
-    const [columnA, columnB] = [first.columns[t], second.columns[t]];
-    for (let a = 0; a < sumsA.length; a++) sumsA[a] += columnA[a];
-    for (let b = 0; b < sumsB.length; b++) sumsB[b] += columnB[b];
-    for (let a = 0, j = 0; a < sumsA.length; a++)
-      for (let b = 0; b < sumsB.length; b++) out[j++] += steps[sumsA[a] + sumsB[b]];
+  /** Writes to `out`, for the first `length` histograms in the columns, the log of how many assignments have each. */
+  logMultinomials(columns: readonly Float64Array[], length: number, out: Float64Array): void {
+    out.fill(this.count > 1 ? logFactorial(this.members) : 0, 0, length);
+    if (this.count > 1)
+      for (const column of columns) for (let i = 0; i < length; i++) out[i] -= logFactorial(column[i]);
   }
-}
 
-/** The weights of the histograms of two sets of members together. */
-export function convolve(first: HistogramWeights, second: HistogramWeights): HistogramWeights {
-  const [a, b] = [first.histograms, second.histograms];
-  const histograms = new Histograms(a.members + b.members, a.types);
-  const contexts = first.table.size / a.count;
-  const pairs = a.count * b.count;
-  const table = groupedSum(contexts * histograms.count, contexts * pairs, [first.table, second.table], () => {
-    const [targets, fromA, fromB] = [0, 1, 2].map(() => new Int32Array(contexts * pairs));
-    indexSums(a, b, targets);
-    for (let context = 0, j = 0; context < contexts; context++) {
-      for (let i = 0; i < a.count; i++) {
-        for (let k = 0; k < b.count; k++, j++) {
-          targets[j] = targets[i * b.count + k] + context * histograms.count;
-          fromA[j] = context * a.count + i;
-          fromB[j] = context * b.count + k;
-        }
+  /** For each type, the members of the types up to it in the histogram with this index. */
+  private runningSums(index: number): Float64Array {
+    const sums = new Float64Array(this.types);
+    sums[this.types - 1] = this.members;
+    for (let type = this.types - 2, rest = index; rest > 0; rest -= indexStep(sums[type], type), type--) {
+      for (let high = sums[type + 1]; sums[type] < high; ) {
+        const middle = Math.ceil((sums[type] + high) / 2);
+        if (indexStep(middle, type) <= rest) sums[type] = middle;
+        else high = middle - 1;
       }
     }
-    return { targets, sources: [fromA, fromB] };
-  });
-  return { histograms, table };
+    return sums;
+  }
 }

@@ -1,6 +1,7 @@
 import type { Range } from "../model/structure";
 import { stridesAlong } from "../tables/indexing";
-import { constantTable, sumProduct, type Table } from "../tables/table";
+import { sumProduct } from "../tables/product";
+import { constantTable, type Table } from "../tables/table";
 import { times, type Wide } from "../tables/wide";
 
 /** Members of one domain that nothing tells apart. */

@@ -1,5 +1,3 @@
-import { ascending } from "@liftpgm/core";
-import { groupedSum } from "../tables/grouped";
 import { indexMap, productOf } from "../tables/indexing";
 import { givenTable, type Table } from "../tables/table";
 import { add, times, type Wide, ZERO } from "../tables/wide";
@@ -31,7 +29,7 @@ const isClose = (a: number, b: number): boolean =>
 
 function rowOf({ table }: Link, { types }: Unit, type: number): Float64Array {
   const length = table.size / types;
-  return (table.values as Float64Array).subarray(type * length, (type + 1) * length);
+  return table.logs.subarray(type * length, (type + 1) * length);
 }
 
 /** Whether every link treats `type` of `other` as it does `seedType` of the seed. */
@@ -59,7 +57,7 @@ function withInnerLinks(seed: Profile): Profile {
     const { types } = unit;
     const contexts = link.table.size / types ** 2;
     const mirror = indexMap([types, types, contexts], [contexts, types * contexts, 1]);
-    const isSymmetric = link.table.values?.every((value, i, values) => isClose(value, values[mirror[i]]));
+    const isSymmetric = link.table.logs.every((value, i, values) => isClose(value, values[mirror[i]]));
     if (isSymmetric) links.set(linkKey(unit, link.context), { ...link, partner: unit });
   }
   return { ...seed, links };
@@ -115,12 +113,14 @@ function classWeights(
   classes: number,
   context: readonly Atom[],
 ): Table {
-  const byType = multiply(weights, [...context, ...atomsOn(unit.blocks, 0)]);
-  return groupedSum((byType.size / unit.types) * classes, byType.size, [byType], () => {
-    const entries = ascending(byType.size);
-    const targets = entries.map((entry) => Math.floor(entry / unit.types) * classes + classOf[entry % unit.types]);
-    return { targets, sources: [entries] };
+  const ofClass = atomOf({ key: "class", size: classes });
+  const ofType = atomsOn(unit.blocks, 0);
+  const belongs = new Float64Array(classes * unit.types).fill(-Infinity);
+  classOf.forEach((own, type) => {
+    belongs[own * unit.types + type] = 0;
   });
+  const indicator = { atoms: [ofClass, ...ofType], table: givenTable(belongs), power: 1 };
+  return multiply([...weights, indicator], [...context, ofClass, ...ofType], ofType.length);
 }
 
 /** The links' offsets, which their values leave out. A link within the pool is seen from both of its ends. */

@@ -8,7 +8,7 @@ import {
   parseSignature,
 } from "@liftpgm/core";
 import { productOf, stridesOf } from "../tables/indexing";
-import { givenTable } from "../tables/table";
+import { givenTable, logsOf } from "../tables/table";
 import { ZERO } from "../tables/wide";
 import { ClauseReader, type Names } from "./clauses";
 import type { FactorDeclaration, ParfactorModel } from "./schema";
@@ -68,7 +68,7 @@ function compileFactor(names: Names, declaration: FactorDeclaration, index: numb
   }
   const childAxis = atoms.findIndex(isChild);
   if (child) normaliseChild(weights, atoms, childAxis, at("table"));
-  const table = givenTable(weights.map(Math.log), ZERO, index);
+  const table = givenTable(logsOf(weights), ZERO, index);
   table.childAxis = childAxis;
   return {
     index,

@@ -34,13 +34,3 @@ export function indexMap(
   }
   return out;
 }
-
-const SHARED_LENGTH = 2 ** 16;
-let shared: Int32Array | undefined;
-
-/** Room for an index map that is valid until the next call. */
-export function scratchIndices(length: number): Int32Array {
-  if (length > SHARED_LENGTH) return new Int32Array(length);
-  shared ??= new Int32Array(SHARED_LENGTH);
-  return shared;
-}

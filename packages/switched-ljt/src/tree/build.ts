@@ -1,5 +1,5 @@
 import FlatQueue from "flatqueue";
-import { minFill } from "../ground/order";
+import { greedyEliminations } from "../ground/order";
 import { cached } from "../memo";
 import { describeGate, type Factor, type Structure, scopeOf } from "../model/structure";
 import { type Cluster, JunctionTree, singleCluster } from "./junction-tree";
@@ -13,7 +13,7 @@ interface Clique {
 /** The junction trees of some factors' connected parts: the maximal cliques of a min-fill order, with their edges. */
 function cliquesOf(sizes: readonly number[], factors: readonly Factor[]): Clique[] {
   if (factors.length === 1) return [{ variables: new Set(scopeOf(factors[0])), factors: [...factors], neighbours: [] }];
-  const steps = [...minFill(sizes, factors.map(scopeOf))];
+  const steps = [...greedyEliminations(sizes, factors.map(scopeOf))];
   const turnOf = new Map(steps.map(({ variable }, turn) => [variable, turn]));
   const firstTurn = (scope: readonly number[]): number =>
     scope.reduce((first, variable) => Math.min(first, turnOf.get(variable) as number), Infinity);

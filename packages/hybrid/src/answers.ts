@@ -9,9 +9,10 @@ import {
 import { internals, MixtureAnswer } from "@liftpgm/gmm-approx";
 import { type Dense, dense, mirrorLower, multiply } from "@liftpgm/linalg-kronecker";
 import { checkPairs } from "./cost";
-import { type Inference, switchesOf, type Weights } from "./inference";
-import { configurationOf, countConfigurations, labelsOf } from "./network";
-import type { Group, Structure } from "./structure";
+import type { Inference, Weights } from "./inference";
+import { assignConfiguration, configurationOf, countConfigurations, labelsOf } from "./network";
+import { type Question, switchesOf } from "./question";
+import type { Group } from "./structure";
 
 /** The most rows in the joint table of discrete terms. */
 const MOST_JOINT_ROWS = 2 ** 20;
@@ -23,39 +24,28 @@ export interface HybridRowAnswer extends RowAnswer {
   readonly answers: readonly HybridAnswer[];
 }
 
-/** The distinct unobserved variables of a query, by sort. */
-export function hiddenOf(
-  { network, isHidden }: Structure,
-  query: readonly number[],
-): { discrete: number[]; continuous: number[] } {
-  const hidden = [...new Set(query)].filter(isHidden);
-  return {
-    discrete: hidden.filter((variable) => network.nodes[variable].values),
-    continuous: hidden.filter((variable) => !network.nodes[variable].values),
-  };
-}
-
-export function answerQuery(inference: Inference, query: readonly number[], joint: boolean): HybridRowAnswer {
-  const { structure, values } = inference;
+export function answerQuestion(inference: Inference, question: Question): HybridRowAnswer {
+  const { structure, values, tables } = inference;
   const { nodes } = structure.network;
-  const { discrete, continuous } = hiddenOf(structure, query);
-  const groups = structure.groupsOf(continuous, joint);
+  const { query, joint, groups, sources } = question;
   if (joint) checkPairs(structure, groups, inference.settings.maxCost);
-  const weights = inference.weightsFor(groups, discrete);
+  const weights = inference.weightsFor(question);
   const posteriors = groups.map(({ block, targets }) =>
-    block.components(targets, weights.ofSwitches(block.switches), inference.tables.scratch),
+    block.components(targets, weights.ofSwitches(block.switches), tables.scratch),
   );
-  const predicted = new Map<number, MixtureAnswer>();
-  groups.forEach(({ targets }, g) => {
-    for (const [i, target] of targets.entries()) predicted.set(target, posteriors[g].answer(i, nodes[target].name));
-  });
-  const answers = query.map((variable) => {
+  const answers = query.map((variable, i) => {
     const { name, values: labels } = nodes[variable];
-    if (labels) return discreteAnswer({ variable: name }, labels, tableOf(inference, weights, [variable]));
-    return predicted.get(variable) ?? new MixtureAnswer(name, values[variable], 0);
+    const source = sources[i];
+    if (!labels) {
+      return source ? posteriors[source.set].answer(source.place, name) : new MixtureAnswer(name, values[variable], 0);
+    }
+    const table = source
+      ? weights.ofTerms(question.terms[source.set])
+      : labels.map((_, value) => Number(value === values[variable]));
+    return discreteAnswer({ variable: name }, labels, table);
   });
   const { logLikelihood, pruning } = weights;
-  if (!joint) return { answers, logLikelihood, ...pruning };
+  if (!joint) return pruning ? { answers, logLikelihood, ...pruning } : { answers, logLikelihood };
   const [labelled, numeric] = [query.filter((own) => nodes[own].values), query.filter((own) => !nodes[own].values)];
   return {
     answers,
@@ -73,14 +63,11 @@ function tableOf(
   variables: readonly number[],
 ): number[] {
   const { sizes } = structure.network;
-  const configurations = weights.ofTerms(
-    variables.filter((own, i) => structure.isHidden(own) && variables.indexOf(own) === i),
-  );
+  const hidden = [...new Set(variables)].filter(structure.isHidden);
   const table = new Array<number>(countConfigurations(sizes, variables)).fill(0);
-
-  configurations.weights.forEach((weight, c) => {
-    configurations.assign(c, scratch);
-    table[configurationOf(sizes, variables, scratch)] += weight;
+  Array.from(weights.ofTerms(hidden)).forEach((probability, index) => {
+    assignConfiguration(sizes, hidden, index, scratch);
+    table[configurationOf(sizes, variables, scratch)] = probability;
   });
   return table;
 }

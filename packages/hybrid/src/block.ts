@@ -1,8 +1,8 @@
 import { QueryError } from "@liftpgm/core";
 import { internals } from "@liftpgm/gmm-approx";
-import { type LinearEquation, linearGaussianJoint } from "@liftpgm/linalg-kronecker";
+import { type Dense, type LinearEquation, linearGaussianJoint } from "@liftpgm/linalg-kronecker";
 import type { Configurations } from "./configurations";
-import { configurationOf, countConfigurations, type Network, parentsFirst } from "./network";
+import { configurationOf, countConfigurations, type Network, type Node, parentsFirst } from "./network";
 import { remember } from "./remember";
 
 /** What it takes to set up one configuration, counted as operations. */
@@ -12,8 +12,8 @@ const OVERHEAD = 5000;
 const FEW_COVARIANCES = 64;
 
 /** How many more numbers the blocks of one job may keep for later rows and queries. */
-export class Room {
-  left: number = 2 ** 23;
+export interface Room {
+  left: number;
 }
 
 /** A variable's cases, numbered alike where they differ only in their intercept. */
@@ -28,6 +28,21 @@ function spreadsOf(cases: readonly LinearEquation[]): Spreads {
   return { count: numbers.size, ofCase };
 }
 
+const coefficients: WeakMap<Node, Float64Array> = new WeakMap();
+
+/** For each case, its intercept and then a weight for each of the variable's parents. */
+function coefficientsOf(node: Node): Float64Array {
+  return remember(coefficients, node, () => {
+    const width = node.parents.length + 1;
+    const numbers = new Float64Array(node.cases.length * width);
+    node.cases.forEach(({ intercept, parents }, c) => {
+      numbers[c * width] = intercept;
+      for (const [parent, weight] of parents) numbers[c * width + 1 + node.parents.indexOf(parent)] += weight;
+    });
+    return numbers;
+  });
+}
+
 /**
  * Continuous variables that are joined through unobserved ones. Once its discrete parents have values it is one
  * Gaussian, in which parents with a known value are constants.
@@ -40,16 +55,24 @@ export class Block {
   readonly configurations: number;
   /** Operations for one configuration. */
   readonly costEach: number;
+  /** The unobserved members. */
+  readonly hidden: readonly number[];
+  /** How many of the observed members the others determined when the block was last weighed. */
+  constraints: number = 0;
   private readonly given: readonly number[];
   /** The position of each unobserved member. */
   private readonly positions: ReadonlyMap<number, number>;
   private readonly observedPositions: readonly number[];
+  private readonly hiddenPositions: readonly number[];
+  private readonly coefficients: readonly Float64Array[];
+  private readonly isHiddenAt: readonly boolean[];
+  private latest: { readonly targets: readonly number[]; readonly positions: readonly number[] } | undefined;
   /** Set if cases share their covariances, as those do that only shift a mean. */
   private readonly spreads: readonly Spreads[] | undefined;
   private readonly kept: Map<number, internals.Conditional> = new Map();
-  /** By position, for the latest configuration: the prior mean, the size of its terms, and the evidence. */
+  private readonly covariances: WeakMap<internals.Conditional, Dense> = new WeakMap();
+  /** By position, for the latest configuration: the prior mean and the evidence. */
   private readonly mean: Float64Array;
-  private readonly magnitudes: Float64Array;
   private readonly evidence: Float64Array;
 
   /** @param members Parents first, with every unobserved continuous parent among them. */
@@ -66,6 +89,9 @@ export class Block {
     );
     this.switches = this.given.filter(isHidden);
     this.observed = members.filter((member) => !isHidden(member));
+    this.hidden = members.filter(isHidden);
+    this.coefficients = members.map((member) => coefficientsOf(network.nodes[member]));
+    this.isHiddenAt = members.map(isHidden);
     this.configurations = countConfigurations(network.sizes, this.switches);
     // The cube also keeps a covariance from outgrowing the memory where little is observed.
     this.costEach = OVERHEAD + 10 * length ** 2 + length * Math.max(this.observed.length, length / 5) ** 2;
@@ -76,27 +102,34 @@ export class Block {
     const covariances = spreads?.reduce((product, { count }) => product * count, 1) ?? Infinity;
     this.spreads = covariances < countConfigurations(network.sizes, this.given) ? spreads : undefined;
     this.positions = new Map(members.flatMap((member, i) => (isHidden(member) ? [[member, i]] : [])));
+    this.hiddenPositions = [...this.positions.values()];
     this.observedPositions = [...members.keys()].filter((i) => !isHidden(members[i]));
-    [this.mean, this.magnitudes, this.evidence] = [0, 1, 2].map(() => new Float64Array(length));
+    this.mean = new Float64Array(length);
+    this.evidence = new Float64Array(length);
   }
 
   /**
-   * The log density of the observed members, and how many of them the others determine.
-   * @param values By variable, with the switches assigned.
+   * The log density of the observed members.
+   * @param values By variable, with the switches assigned. Those of unobserved members are overwritten.
    */
-  weigh(values: Float64Array): { logDensity: number; constraints: number } {
+  weigh(values: Float64Array): number {
     const conditional = this.select(values);
-    const logDensity = conditional.logDensity(this.mean, this.evidence, true, this.magnitudes);
+    const logDensity = conditional.logDensity(this.mean, this.evidence, true);
+    this.constraints = conditional.constraints.length;
+    if (this.constraints === 0) return logDensity;
     for (const position of conditional.constraints) this.requireNoiseless(this.observed[position], values);
-    return { logDensity, constraints: conditional.constraints.length };
+    return conditional.logDensity(this.mean, this.evidence, true, this.magnitudes(values));
   }
 
   /**
    * The posterior of some unobserved members, with a component for each configuration of the switches.
-   * @param values The known values. Those of unobserved discrete variables are overwritten, also later.
+   * @param values The known values. Those of unobserved variables are overwritten, also later.
    */
   components(targets: readonly number[], configurations: Configurations, values: Float64Array): internals.Components {
-    const positions = targets.map((target) => this.positions.get(target) ?? -1);
+    if (this.latest?.targets !== targets) {
+      this.latest = { targets, positions: targets.map((target) => this.positions.get(target) ?? -1) };
+    }
+    const { positions } = this.latest;
     const conditionalOf = (c: number): internals.Conditional => {
       configurations.assign(c, values);
       return this.select(values);
@@ -111,29 +144,58 @@ export class Block {
     return result;
   }
 
+  /** Overwrites the unobserved members' values with their means, and returns their covariance, which is not to be changed. */
+  fillIn(values: Float64Array): Dense {
+    const { hidden, hiddenPositions } = this;
+    const conditional = this.select(values);
+    const found = { means: [], variances: [] };
+    conditional.addMoments(this.mean, this.evidence, hiddenPositions, found);
+    for (let i = 0; i < hidden.length; i++) values[hidden[i]] = found.means[i];
+    return remember(this.covariances, conditional, () => conditional.covarianceOf(hiddenPositions));
+  }
+
   /** Fills the vectors for the configuration in `values`, and returns its Gaussian. */
   private select(values: Float64Array): internals.Conditional {
-    const { members, mean, magnitudes, evidence, positions } = this;
+    const { members, mean, evidence } = this;
     const { nodes, sizes } = this.network;
-    const equationOf = (member: number): LinearEquation =>
-      nodes[member].cases[configurationOf(sizes, nodes[member].given, values)];
     for (let i = 0; i < members.length; i++) {
-      const { intercept, parents } = equationOf(members[i]);
-      mean[i] = intercept;
-      magnitudes[i] = Math.abs(intercept);
-      evidence[i] = values[members[i]];
-      for (const edge of parents) {
-        const position = positions.get(edge[0]);
-        const term = edge[1] * (position === undefined ? values[edge[0]] : mean[position]);
-        mean[i] += term;
-        magnitudes[i] += Math.abs(position === undefined ? term : edge[1] * magnitudes[position]);
-      }
+      const { given, parents } = nodes[members[i]];
+      const numbers = this.coefficients[i];
+      let at = configurationOf(sizes, given, values) * (parents.length + 1);
+      let sum = numbers[at++];
+      for (let p = 0; p < parents.length; p++) sum += numbers[at++] * values[parents[p]];
+      mean[i] = sum;
+      if (this.isHiddenAt[i]) values[members[i]] = sum;
+      else evidence[i] = values[members[i]];
     }
     const key = this.keyOf(values);
-    const kept = this.kept.get(key);
-    if (kept) return kept;
+    return this.kept.get(key) ?? this.setUp(key, values);
+  }
+
+  private equationOf(member: number, values: Float64Array): LinearEquation {
+    const { given, cases } = this.network.nodes[member];
+    return cases[configurationOf(this.network.sizes, given, values)];
+  }
+
+  /** For each member, the size of the terms that add up to its mean, which tells how far rounding can move that. */
+  private magnitudes(values: Float64Array): Float64Array {
+    const sizes = new Float64Array(this.members.length);
+    this.members.forEach((member, i) => {
+      const { intercept, parents } = this.equationOf(member, values);
+      sizes[i] = Math.abs(intercept);
+      for (const [parent, weight] of parents) {
+        sizes[i] += Math.abs(weight * (sizes[this.positions.get(parent) ?? -1] ?? values[parent]));
+      }
+    });
+    return sizes;
+  }
+
+  private setUp(key: number, values: Float64Array): internals.Conditional {
+    const { members, positions } = this;
+    const { nodes } = this.network;
+    const equations = members.map((member) => this.equationOf(member, values));
     const { covariance } = linearGaussianJoint(
-      members.map(equationOf).map(({ variance, parents }) => ({
+      equations.map(({ variance, parents }) => ({
         intercept: 0,
         variance,
         parents: parents.map((edge) => [positions.get(edge[0]) ?? -1, edge[1]] as const).filter((edge) => edge[0] >= 0),
@@ -161,8 +223,8 @@ export class Block {
 
   /** A variable with noise only looks determined, when rounding has swallowed that noise. */
   private requireNoiseless(variable: number, values: Float64Array): void {
-    const { name, given, cases } = this.network.nodes[variable];
-    if (cases[configurationOf(this.network.sizes, given, values)].variance === 0) return;
+    if (this.equationOf(variable, values).variance === 0) return;
+    const { name } = this.network.nodes[variable];
     throw new QueryError(
       `the noise of ${name} is lost in rounding beside the variance that its unobserved parents give it; ` +
         "give them narrower priors, or write variance 0",

@@ -1,7 +1,8 @@
 import { LOG_TWO_PI, QueryError } from "@liftpgm/core";
-import { type EliminationPlan, planElimination } from "@liftpgm/switched-ljt";
+import type { EliminationPlan } from "@liftpgm/switched-ljt";
 import type { Block } from "./block";
 import { checkElimination, namesOf, tooManyConfigurations } from "./cost";
+import { Elimination } from "./elimination";
 import type { EvidenceTables } from "./evidence-tables";
 import { ancestorsOf, assignConfiguration, configurationOf, countConfigurations, parentsFirst } from "./network";
 import type { Structure } from "./structure";
@@ -88,7 +89,7 @@ export class Bounds {
       if (bound === -Infinity || settled.members.length === 0) return bound;
       values[this.order[depth]] = value;
       this.spent += settled.costEach;
-      return bound + settled.weigh(values).logDensity;
+      return bound + settled.weigh(values);
     });
   }
 
@@ -101,10 +102,10 @@ export class Bounds {
       ...open.map(({ scope }) => scope),
       ...this.order.slice(0, depth).map((variable) => [variable]),
     ];
-    const plan = planElimination(structure.network.sizes, scopes, [this.order[depth]]);
-    checkElimination({ extra: [], scopes, plan }, maxCost);
+    const elimination = new Elimination(structure.network.sizes, scopes, [], [this.order[depth]]);
+    checkElimination(elimination, maxCost);
     const settled = structure.blockOf(parentsFirst(structure.network, members));
-    return { plan, ceilings: open.map((own) => own.ceilings), settled };
+    return { plan: elimination.plan, ceilings: open.map((own) => own.ceilings), settled };
   }
 }
 

@@ -17,13 +17,15 @@ import {
   valuesOfRow,
 } from "@liftpgm/core";
 import { type BatchAnswers, internals, type KnownMixtureModel, type MomentColumns } from "@liftpgm/gmm-approx";
-import { answerQuery, type HybridRowAnswer } from "./answers";
+import { answerQuestion, type HybridRowAnswer } from "./answers";
 import { DEFAULT_MAX_COST } from "./cost";
 import { fitNetwork } from "./fit/fit";
 import { Inference } from "./inference";
 import { graphOf, planOf, planOfRows } from "./plan";
 import { HybridPosterior } from "./posterior";
+import { type Question, questionOf } from "./question";
 import { type ReadModel, readModel } from "./read-model";
+import { remember } from "./remember";
 import type { HybridNetworkModel } from "./schema";
 import { type Structure, structuresFor } from "./structure";
 
@@ -150,9 +152,13 @@ export class HybridNetwork
     const infer = this.inferring(options);
     const query = this.read.variables.query(terms);
     const rows = this.read.variables.readRows(table, options.shared, options.set);
-    return {
-      count: rows.count,
-      answerRow: (row) => answerQuery(infer(valuesOfRow(rows, row), rows.placeOf(row)), query, options.joint ?? false),
+    const questions = new WeakMap<Structure, Question>();
+    const answerRow = (row: number): HybridRowAnswer => {
+      const inference = infer(valuesOfRow(rows, row), rows.placeOf(row));
+      const { structure } = inference;
+      const question = remember(questions, structure, () => questionOf(structure, query, options.joint ?? false));
+      return answerQuestion(inference, question);
     };
+    return { count: rows.count, answerRow };
   }
 }

@@ -1,4 +1,4 @@
-import { assignConfiguration } from "./network";
+import { assignConfiguration, configurationOf, countConfigurations } from "./network";
 
 /** Joint values of some discrete variables, each with its probability. */
 export interface Configurations {
@@ -13,7 +13,7 @@ export const CERTAIN: Configurations = { weights: [1], assign: () => {} };
 export function fromTable(
   sizes: readonly number[],
   variables: readonly number[],
-  table: Float64Array,
+  table: ArrayLike<number>,
   kept: readonly number[] = possibleIn(table),
 ): Configurations {
   const total = kept.reduce((sum, index) => sum + table[index], 0);
@@ -23,10 +23,25 @@ export function fromTable(
   };
 }
 
-function possibleIn(table: Float64Array): number[] {
+function possibleIn(table: ArrayLike<number>): number[] {
   const possible: number[] = [];
   for (let index = 0; index < table.length; index++) if (table[index] > 0) possible.push(index);
   return possible;
+}
+
+/** The probability of every configuration of some of the variables. */
+export function toTable(
+  sizes: readonly number[],
+  variables: readonly number[],
+  whole: Configurations,
+  scratch: Float64Array,
+): number[] {
+  const table = new Array<number>(countConfigurations(sizes, variables)).fill(0);
+  whole.weights.forEach((weight, c) => {
+    whole.assign(c, scratch);
+    table[configurationOf(sizes, variables, scratch)] += weight;
+  });
+  return table;
 }
 
 /** Merges the configurations that agree on `variables`. `places` tells where each one went. */

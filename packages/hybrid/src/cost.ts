@@ -1,6 +1,7 @@
 import { formatCount, listNames, TooCostlyError } from "@liftpgm/core";
 import type { Block } from "./block";
-import type { Elimination, Group, Structure } from "./structure";
+import type { Elimination } from "./elimination";
+import type { Group, Structure } from "./structure";
 
 /** Some seconds of work. */
 export const DEFAULT_MAX_COST = 1e10;

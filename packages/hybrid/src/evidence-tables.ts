@@ -1,9 +1,10 @@
-import { ImpossibleEvidenceError, logSumExp, type Place, type Random } from "@liftpgm/core";
+import { ImpossibleEvidenceError, type Place, type Random } from "@liftpgm/core";
 import { CERTAIN, type Configurations, fromTable } from "./configurations";
 import { checkElimination, isAffordable, namesOf } from "./cost";
+import type { Elimination } from "./elimination";
+import { type Normalised, normalise, sumByPlace } from "./enumeration";
 import { assignConfiguration, countConfigurations } from "./network";
-import { remember } from "./remember";
-import type { Elimination, Structure } from "./structure";
+import type { Structure } from "./structure";
 
 /** Outweighs the rounding of a sum, with room to spare. */
 const NEGLIGIBLE = 50;
@@ -18,8 +19,10 @@ export class EvidenceTables {
   readonly hasConstraints: boolean;
   /** The known values, and room to assign the unobserved variables. */
   readonly scratch: Float64Array;
-  private readonly tables: readonly ArrayLike<number>[];
-  private readonly distributions: Map<string, Float64Array> = new Map();
+  private readonly tables: ArrayLike<number>[];
+  /** The latest enumeration's result, and the distributions that plans gave. */
+  private latest: { readonly elimination: Elimination; readonly weights: ArrayLike<number> } | undefined;
+  private distributions: Map<string, ArrayLike<number>> | undefined;
 
   /** @throws {@link ImpossibleEvidenceError} */
   constructor(
@@ -28,34 +31,55 @@ export class EvidenceTables {
     readonly maxCost: number,
     place?: Place,
   ) {
-    const elimination = this.checked([], []);
+    const { elimination, factors, smallBlocks, network } = structure;
+    if (!elimination.enumeration) checkElimination(elimination, maxCost);
     const scratch = values.slice();
+    const tables: ArrayLike<number>[] = [];
+    const constraints: number[] = [];
     this.scratch = scratch;
-    const own = structure.factors.map((factor) => factor.logTable(values));
-    const constraints: number[][] = [];
-    const densities = structure.smallBlocks.map((block, b) => {
-      const logs: number[] = [];
-      constraints[b] = [];
-      for (let index = 0; index < block.configurations; index++) {
-        assignConfiguration(structure.network.sizes, block.switches, index, scratch);
-        const weighed = block.weigh(scratch);
-        logs.push(weighed.logDensity);
-        constraints[b].push(weighed.constraints);
+    this.tables = tables;
+    this.hasConstraints = false;
+    for (const factor of factors) tables.push(factor.logTable(values));
+    for (const block of smallBlocks) {
+      const logs = new Array<number>(block.configurations);
+      const first = constraints.length;
+      for (let index = 0; index < logs.length; index++) {
+        assignConfiguration(network.sizes, block.switches, index, scratch);
+        logs[index] = block.weigh(scratch);
+        constraints.push(block.constraints);
+        this.hasConstraints ||= block.constraints !== constraints[first];
       }
-      return logs;
-    });
-    this.hasConstraints = constraints.some((counts) => counts.some((count) => count !== counts[0]));
-    this.tables = [...own, ...densities];
-    this.logLikelihood = elimination.plan.run(this.tables)[0];
+      tables.push(logs);
+    }
+    this.logLikelihood = this.logTotal();
     if (!(this.logLikelihood > -Infinity)) throw this.impossible(elimination, place);
-    if (!this.hasConstraints) return;
+    if (this.hasConstraints) this.logLikelihood = this.favourConstraints(constraints);
+  }
 
-    // A point mass outweighs any density, so each constraint that is met earns more than all else can make up.
-    const bonus = 2 * (this.tables.reduce((sum, table) => sum + spanOf(table), 0) + NEGLIGIBLE);
-    const raised = densities.map((logs, b) => logs.map((log, index) => log + bonus * constraints[b][index]));
-    this.tables = [...own, ...raised];
-    const [total] = elimination.plan.run(this.tables);
-    this.logLikelihood = total - bonus * Math.round((total - this.logLikelihood) / bonus);
+  /**
+   * A point mass outweighs any density, so each constraint that is met earns more than all else can make up.
+   * Returns the log-likelihood of the configurations that meet the most.
+   * @param constraints For each configuration of each block.
+   */
+  private favourConstraints(constraints: readonly number[]): number {
+    const { tables } = this;
+    const bonus = 2 * (tables.reduce((sum, table) => sum + spanOf(table), 0) + NEGLIGIBLE);
+    for (let t = this.structure.factors.length, at = 0; t < tables.length; t++) {
+      tables[t] = Array.from(tables[t], (log) => log + bonus * constraints[at++]);
+    }
+    const total = this.logTotal();
+    return total - bonus * Math.round((total - this.logLikelihood) / bonus);
+  }
+
+  private logTotal(): number {
+    const { elimination } = this.structure;
+    return this.enumerate(elimination)?.logTotal ?? elimination.plan.run(this.tables)[0];
+  }
+
+  private enumerate(elimination: Elimination): Normalised | undefined {
+    const result = elimination.enumeration?.run(this.tablesOf(elimination));
+    this.latest = result && { elimination, weights: result.weights };
+    return result;
   }
 
   /** The log tables of an elimination's scopes. */
@@ -64,17 +88,20 @@ export class EvidenceTables {
   }
 
   /** The joint posterior of unobserved discrete variables, the last one fastest. */
-  distribution(variables: readonly number[]): Float64Array {
-    return remember(this.distributions, variables.join(), () => {
-      const elimination = this.checked(variables, variables);
-      const table = elimination.plan.run(this.tablesOf(elimination));
-      const total = logSumExp(table);
-      let sum = 0;
-      for (let i = 0; i < table.length; i++) sum += table[i] = Math.exp(table[i] - total);
-      // Far from the evidence, the logarithms have too few digits left to sum to 1 by themselves.
-      for (let i = 0; i < table.length; i++) table[i] /= sum;
-      return table;
-    });
+  distribution(variables: readonly number[]): ArrayLike<number> {
+    const foreseen = this.distributions?.get(variables.join());
+    if (foreseen) return foreseen;
+    const { elimination, places } = this.structure.routeTo(variables);
+    const whole = places && (this.latest?.elimination === elimination ? this.latest : this.enumerate(elimination));
+    if (whole) return sumByPlace(whole.weights, places);
+    checkElimination(elimination, this.maxCost);
+    return this.keep(variables, normalise(elimination.plan.run(this.tablesOf(elimination))).weights);
+  }
+
+  private keep(variables: readonly number[], distribution: ArrayLike<number>): ArrayLike<number> {
+    this.distributions ??= new Map();
+    this.distributions.set(variables.join(), distribution);
+    return distribution;
   }
 
   configurations(variables: readonly number[]): Configurations {
@@ -84,24 +111,25 @@ export class EvidenceTables {
 
   /** Finds the distributions of many small sets of variables in one pass, where that is cheaper than one each. */
   foresee(sets: readonly (readonly number[])[]): void {
-    if (sets.length < FEWEST_SURVEYED) return;
     const { structure, distributions } = this;
+    if (sets.length < FEWEST_SURVEYED || sets.every((set) => structure.routeTo(set).places)) return;
     const open = sets.filter(
       (set) =>
         set.length > 0 &&
         countConfigurations(structure.network.sizes, set) <= LARGEST_SURVEYED &&
-        !distributions.has(set.join()),
+        !distributions?.has(set.join()),
     );
     if (open.length < FEWEST_SURVEYED) return;
-    const survey = structure.surveyOf(open);
-    if (!isAffordable(survey, this.maxCost / 3)) return;
-    const { marginals } = survey.plan.marginals([...this.tablesOf(survey), ...survey.links]);
-    for (const [i, set] of open.entries()) distributions.set(set.join(), marginals[survey.standIns[i]]);
+    const { elimination, links, standIns } = structure.surveyOf(open);
+    if (!isAffordable(elimination, this.maxCost / 3)) return;
+    const { marginals } = elimination.plan.marginals([...this.tablesOf(elimination), ...links]);
+    for (const [i, set] of open.entries()) this.keep(set, marginals[standIns[i]]);
   }
 
   /** Joint draws, as configurations of equal weight. */
   draw(variables: readonly number[], count: number, random: Random): Configurations {
-    const elimination = this.checked(variables, []);
+    const elimination = this.structure.eliminationOf(variables, []);
+    checkElimination(elimination, this.maxCost);
     const drawn = elimination.plan.draw(this.tablesOf(elimination), count, random);
     return {
       weights: new Array<number>(count).fill(1 / count),
@@ -109,12 +137,6 @@ export class EvidenceTables {
         for (const variable of variables) values[variable] = drawn[variable][c];
       },
     };
-  }
-
-  private checked(wanted: readonly number[], keep: readonly number[]): Elimination {
-    const elimination = this.structure.eliminationOf(wanted, keep);
-    checkElimination(elimination, this.maxCost);
-    return elimination;
   }
 
   /** Names the first factor that leaves no configuration possible. */

@@ -1,9 +1,10 @@
 import type { Place, Pruning, Random } from "@liftpgm/core";
 import { selectComponents } from "@liftpgm/gmm-approx";
-import { type Configurations, fromTable, project } from "./configurations";
+import { type Configurations, fromTable, project, toTable } from "./configurations";
 import { tooManyConfigurations } from "./cost";
 import { EvidenceTables } from "./evidence-tables";
-import { countConfigurations, parentsFirst } from "./network";
+import { countConfigurations } from "./network";
+import { discreteOf, type Question, switchesOf } from "./question";
 import { type Found, searchBestFirst } from "./search";
 import type { Group, Structure } from "./structure";
 
@@ -14,7 +15,8 @@ const MOST_SELECTED_FROM = 2 ** 20;
 export interface Weights {
   /** Of variables whose configurations index the components of continuous terms. */
   ofSwitches(variables: readonly number[]): Configurations;
-  ofTerms(variables: readonly number[]): Configurations;
+  /** The joint table of queried variables. */
+  ofTerms(variables: readonly number[]): ArrayLike<number>;
   /** Set if `epsilon` was given. */
   readonly pruning?: Pruning;
   readonly logLikelihood: number;
@@ -39,13 +41,6 @@ export function methodOf(
   return groups.some(({ block }) => structure.isLarge(block)) ? "search" : "exact";
 }
 
-export function switchesOf({ network }: Structure, groups: readonly Group[]): number[] {
-  return parentsFirst(
-    network,
-    groups.flatMap(({ block }) => block.switches),
-  );
-}
-
 /** Chooses and runs the method for the discrete variables, given one set of values. */
 export class Inference {
   readonly tables: EvidenceTables;
@@ -68,8 +63,8 @@ export class Inference {
     return this.keptLogLikelihood;
   }
 
-  /** @param terms The unobserved discrete variables of the query. */
-  weightsFor(groups: readonly Group[], terms: readonly number[]): Weights {
+  weightsFor(question: Pick<Question, "groups" | "terms">): Weights {
+    const { groups, terms } = question;
     const { structure, tables, settings } = this;
     const { epsilon, maxCost } = settings;
     const method = methodOf(structure, groups, epsilon);
@@ -78,24 +73,24 @@ export class Inference {
       (variables: readonly number[]): Configurations =>
         project(whole, variables, tables.scratch);
     if (method === "search") {
-      const found = this.search([...switchesOf(structure, groups), ...terms]);
+      const found = this.search(discreteOf(structure, question));
       return {
         ofSwitches: within(found),
-        ofTerms: within(found),
+        ofTerms: (variables) => toTable(structure.network.sizes, variables, found, tables.scratch),
         pruning: { components: found.weights.length, discardedMass: found.discardedMass },
         logLikelihood: (structure.largeBlocks.length > 0 ? found : tables).logLikelihood,
       };
     }
     const { logLikelihood } = tables;
-    const exact = (variables: readonly number[]): Configurations => tables.configurations(variables);
+    const ofTerms = (variables: readonly number[]): ArrayLike<number> => tables.distribution(variables);
     const switchSets = method === "exact" ? groups.map(({ block }) => block.switches) : [];
-    tables.foresee([...terms.map((term) => [term]), ...switchSets]);
+    tables.foresee([...terms, ...switchSets]);
     if (method === "exact") {
       const large = groups.find(({ block }) => structure.isLarge(block));
       if (large) throw tooManyConfigurations(structure, large.block, maxCost);
       const components = groups.reduce((most, { block }) => Math.max(most, block.configurations), 1);
       const pruning = epsilon === undefined ? undefined : { components, discardedMass: 0 };
-      return { ofSwitches: exact, ofTerms: exact, pruning, logLikelihood };
+      return { ofSwitches: (variables) => tables.configurations(variables), ofTerms, pruning, logLikelihood };
     }
     const switches = switchesOf(structure, groups);
     const table = tables.distribution(switches);
@@ -103,7 +98,7 @@ export class Inference {
     const costly = groups.find(({ block }) => Math.min(kept.length, block.configurations) * block.costEach > maxCost);
     if (costly) throw tooManyConfigurations(structure, costly.block, maxCost);
     const ofSwitches = within(fromTable(structure.network.sizes, switches, table, kept));
-    return { ofSwitches, ofTerms: exact, pruning: { components: kept.length, discardedMass }, logLikelihood };
+    return { ofSwitches, ofTerms, pruning: { components: kept.length, discardedMass }, logLikelihood };
   }
 
   /** Joint draws of discrete variables. They are exact unless the evidence itself needs the search. */

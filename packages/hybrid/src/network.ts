@@ -33,7 +33,7 @@ export function countConfigurations(sizes: readonly number[], variables: readonl
 /** The place of the variables' values among their configurations, the last one fastest. */
 export function configurationOf(sizes: readonly number[], variables: readonly number[], values: Values): number {
   let index = 0;
-  for (const variable of variables) index = index * sizes[variable] + values[variable];
+  for (let i = 0; i < variables.length; i++) index = index * sizes[variables[i]] + values[variables[i]];
   return index;
 }
 
@@ -44,10 +44,12 @@ export function assignConfiguration(
   index: number,
   values: Values,
 ): void {
-  for (let i = variables.length - 1, rest = index; i >= 0; i--) {
-    const size = sizes[variables[i]];
-    values[variables[i]] = rest % size;
-    rest = Math.floor(rest / size);
+  // No table has 2³¹ entries, and 32-bit integers divide many times quicker.
+  for (let i = variables.length - 1, rest = index | 0; i >= 0; i--) {
+    const size = sizes[variables[i]] | 0;
+    const next = (rest / size) | 0;
+    values[variables[i]] = rest - next * size;
+    rest = next;
   }
 }
 

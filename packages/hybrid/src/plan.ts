@@ -1,10 +1,10 @@
 import { formatCount, type ModelGraph, type PlainRows, type Plan, valuesOfRow } from "@liftpgm/core";
 import { internals } from "@liftpgm/gmm-approx";
-import { hiddenOf } from "./answers";
 import type { Block } from "./block";
 import { isAffordable, namesOf } from "./cost";
-import { methodOf, switchesOf } from "./inference";
+import { methodOf } from "./inference";
 import { ancestorsOf, type Network } from "./network";
+import { discreteOf, questionOf } from "./question";
 import type { Structure } from "./structure";
 
 const METHODS = {
@@ -30,9 +30,9 @@ const METHODS = {
 /** For the search, the cost is that of the enumeration which it avoids. */
 export function planOf(structure: Structure, query: readonly number[], epsilon: number | undefined): Plan {
   const { network, roles, smallBlocks, largeBlocks, relevant } = structure;
-  const { discrete, continuous } = hiddenOf(structure, query);
-  const groups = structure.groupsOf(continuous, false);
-  const elimination = structure.eliminationOf([...new Set([...discrete, ...switchesOf(structure, groups)])], []);
+  const question = questionOf(structure, query, false);
+  const { groups } = question;
+  const elimination = structure.eliminationOf(discreteOf(structure, question), []);
   const { plan } = elimination;
   const evidenceBlocks = [...smallBlocks, ...largeBlocks];
   const blocks = [...evidenceBlocks, ...groups.map(({ block }) => block)];

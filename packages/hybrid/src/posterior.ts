@@ -12,11 +12,12 @@ import {
   seededRandom,
 } from "@liftpgm/core";
 import { internals, type KnownMixtureModel } from "@liftpgm/gmm-approx";
-import { answerQuery, type HybridAnswer, type HybridRowAnswer, hiddenOf } from "./answers";
+import { answerQuestion, type HybridAnswer, type HybridRowAnswer } from "./answers";
 import { project } from "./configurations";
 import { tooManyConfigurations } from "./cost";
-import { Inference, switchesOf } from "./inference";
+import { Inference } from "./inference";
 import { planOf } from "./plan";
+import { discreteOf, questionOf } from "./question";
 import { rolesOf, Structure } from "./structure";
 
 /** A hybrid network given evidence. Each query enumerates only the discrete variables that its terms depend on. */
@@ -37,7 +38,8 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
   }
 
   marginal(term: string): HybridAnswer {
-    return answerQuery(this.inference, [this.variables.indexOf(term)], false).answers[0];
+    this.variables.indexOf(term);
+    return this.marginals([term])[0];
   }
 
   marginals(terms: readonly string[]): HybridAnswer[] {
@@ -52,7 +54,7 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
 
   /** The answer as a row of a table gets it. */
   query(terms: readonly string[], { joint = false }: { readonly joint?: boolean } = {}): HybridRowAnswer {
-    return answerQuery(this.inference, this.variables.query(terms), joint);
+    return answerQuestion(this.inference, questionOf(this.inference.structure, this.variables.query(terms), joint));
   }
 
   /** Continuous terms as a Gaussian mixture, with a component for each possible configuration that they depend on. */
@@ -62,9 +64,11 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
     const discrete = terms.find((term) => term !== "*" && nodes[this.variables.indexOf(term)].values);
     if (discrete) throw new QueryError(`${discrete} is discrete, and a Gaussian mixture has only continuous variables`);
     const query = this.variables.query(terms).filter((variable) => !nodes[variable].values);
-    const targets = hiddenOf(structure, query).continuous;
+    const targets = [...new Set(query)].filter(structure.isHidden);
     const block = structure.merge(structure.groupsOf(targets, true));
-    const configurations = this.inference.weightsFor([{ block, targets }], []).ofSwitches(block.switches);
+    const configurations = this.inference
+      .weightsFor({ groups: [{ block, targets }], terms: [] })
+      .ofSwitches(block.switches);
     return internals.asModel(
       block.components(targets, configurations, tables.scratch),
       targets,
@@ -78,14 +82,13 @@ export class HybridPosterior implements Posterior<HybridAnswer> {
     const { structure, values, tables, settings } = this.inference;
     const { nodes } = structure.network;
     const query = this.variables.query(terms);
-    const { discrete, continuous } = hiddenOf(structure, query);
-    const groups = structure.groupsOf(continuous, true);
+    const question = questionOf(structure, query, true);
     checkDraws(count, query.length);
     const random = seededRandom(seed);
-    const drawn = this.inference.draw([...new Set([...discrete, ...switchesOf(structure, groups)])], count, random);
+    const drawn = this.inference.draw(discreteOf(structure, question), count, random);
     const { scratch } = tables;
     const numbers: Float64Array[] = [];
-    for (const { block, targets } of groups) {
+    for (const { block, targets } of question.groups) {
       if (block.costEach > settings.maxCost) throw tooManyConfigurations(structure, block, settings.maxCost);
       const distinct = project(drawn, block.switches, scratch);
       const columns = block.components(targets, distinct, scratch).draw(distinct.places, random);

@@ -1,9 +1,10 @@
 import { internals } from "@liftpgm/gmm-approx";
-import { type EliminationPlan, planElimination } from "@liftpgm/switched-ljt";
-import { Block, Room } from "./block";
-import { ancestorsOf, countConfigurations, type Network, parentsFirst } from "./network";
+import type { Block } from "./block";
+import { Elimination, type Survey, survey } from "./elimination";
+import { ancestorsOf, type Network, parentsFirst } from "./network";
+import { Parts } from "./parts";
 import { remember } from "./remember";
-import { TableFactor } from "./table-factor";
+import type { TableFactor } from "./table-factor";
 
 /** What is known of a variable: nothing, its observed value, or the value that an intervention gives it. */
 export type Role = "hidden" | "observed" | "set";
@@ -19,18 +20,10 @@ export interface Group {
   readonly targets: readonly number[];
 }
 
-/** The sum over the discrete variables. Its tables are those of the evidence, then those of `extra`. */
-export interface Elimination {
-  /** For ancestors of the wanted variables that are no ancestors of evidence. */
-  readonly extra: readonly TableFactor[];
-  readonly scopes: readonly (readonly number[])[];
-  readonly plan: EliminationPlan;
-}
-
-/** An elimination that ends in the tables `links`, which tie each set of variables to the one that stands in for it. */
-export interface Survey extends Elimination {
-  readonly links: readonly Float64Array[];
-  readonly standIns: readonly number[];
+/** How the joint of some discrete variables is found: by the places of its entries in an enumeration, or else by a plan. */
+export interface Route {
+  readonly elimination: Elimination;
+  readonly places: readonly number[] | undefined;
 }
 
 /** What follows from which variables are known, whatever their values. Rows with the same missing cells share it. */
@@ -41,7 +34,9 @@ export class Structure {
   /** Blocks whose configurations can be enumerated, and those that have too many. */
   readonly smallBlocks: readonly Block[];
   readonly largeBlocks: readonly Block[];
-  private readonly blocks: Map<string, Block> = new Map();
+  /** Sums out all that bears on the likelihood. */
+  readonly elimination: Elimination;
+  private readonly routes: WeakMap<readonly number[], Route> = new WeakMap();
   private readonly groupings: Map<string, readonly Group[]> = new Map();
   private readonly eliminations: internals.RecentCache<Elimination> = new internals.RecentCache(KEPT_ELIMINATIONS);
   private readonly surveys: internals.RecentCache<Survey> = new internals.RecentCache(2);
@@ -51,7 +46,7 @@ export class Structure {
     readonly network: Network,
     readonly roles: readonly Role[],
     readonly mostEnumerated: number,
-    private readonly room: Room = new Room(),
+    private readonly parts: Parts = new Parts(network),
   ) {
     const observed = [...roles.keys()].filter((variable) => roles[variable] === "observed");
     const relevant = ancestorsOf(network, observed, (variable) => roles[variable] === "set");
@@ -60,6 +55,8 @@ export class Structure {
     this.factors = this.factorsOf(relevant);
     this.smallBlocks = blocks.filter((block) => !this.isLarge(block));
     this.largeBlocks = blocks.filter((block) => this.isLarge(block));
+    const scopes = [...this.factors.map(({ scope }) => scope), ...this.smallBlocks.map(({ switches }) => switches)];
+    this.elimination = new Elimination(network.sizes, scopes, []);
   }
 
   readonly isHidden = (variable: number): boolean => this.roles[variable] === "hidden";
@@ -69,7 +66,7 @@ export class Structure {
   }
 
   blockOf(members: readonly number[]): Block {
-    return remember(this.blocks, members.join(), () => new Block(this.network, members, this.isHidden, this.room));
+    return this.parts.blockOf(members, this.isHidden);
   }
 
   /** One block that holds all of the groups' variables. */
@@ -100,35 +97,28 @@ export class Structure {
   /** Sums out all discrete variables but `keep`. `wanted` holds those whose tables must take part. */
   eliminationOf(wanted: readonly number[], keep: readonly number[]): Elimination {
     const beyond = wanted.filter((variable) => !this.relevant.has(variable));
+    if (beyond.length + keep.length === 0) return this.elimination;
     return this.eliminations.get(`${beyond};${keep}`, () => {
       const extra = this.factorsOf(this.beyondEvidence(beyond));
-      const scopes = [
-        ...this.factors.map(({ scope }) => scope),
-        ...this.smallBlocks.map(({ switches }) => switches),
-        ...extra.map(({ scope }) => scope),
-      ];
-      return { extra, scopes, plan: planElimination(this.network.sizes, scopes, keep) };
+      const scopes = [...this.elimination.scopes, ...extra.map(({ scope }) => scope)];
+      return new Elimination(this.network.sizes, scopes, extra, keep);
     });
   }
 
-  /**
-   * One elimination whose marginals give the joint of each set of variables. A set of several gets a variable of its
-   * own, numbered from the network's size on, whose value is the set's configuration.
-   */
+  /** Quickest for a list that it was given before. */
+  routeTo(variables: readonly number[]): Route {
+    const kept = this.routes.get(variables);
+    if (kept) return kept;
+    const whole = this.eliminationOf(variables, []);
+    const places = whole.enumeration?.placesIn(variables);
+    if (!places) return { elimination: this.eliminationOf(variables, variables), places };
+    return remember(this.routes, variables, () => ({ elimination: whole, places }));
+  }
+
   surveyOf(sets: readonly (readonly number[])[]): Survey {
-    return this.surveys.get(sets.join(";"), () => {
-      const { extra, scopes: own } = this.eliminationOf(sets.flat(), []);
-      const [sizes, scopes] = [[...this.network.sizes], [...own]];
-      const links: Float64Array[] = [];
-      const standIns = sets.map((set) => {
-        if (set.length === 1) return set[0];
-        const count = countConfigurations(sizes, set);
-        scopes.push([...set, sizes.length]);
-        links.push(new Float64Array(count * count).map((_, at) => (at % (count + 1) === 0 ? 0 : -Infinity)));
-        return sizes.push(count) - 1;
-      });
-      return { extra, scopes, links, standIns, plan: planElimination(sizes, scopes) };
-    });
+    return this.surveys.get(sets.join(";"), () =>
+      survey(this.network.sizes, this.eliminationOf(sets.flat(), []), sets),
+    );
   }
 
   private split(group: Group): readonly Group[] {
@@ -146,7 +136,7 @@ export class Structure {
   private factorsOf(variables: readonly number[]): TableFactor[] {
     return variables
       .filter((variable) => this.network.nodes[variable].values)
-      .map((variable) => new TableFactor(this.network, variable, this.isHidden));
+      .map((variable) => this.parts.factorOf(variable, this.isHidden));
   }
 
   /** Splits the continuous ones of some variables into sets that are joined through unobserved parents. */
@@ -186,19 +176,27 @@ export function structuresFor(
   isSet: (variable: number) => boolean = () => false,
 ): (values: Float64Array) => Structure {
   const kept = new Map<string, Structure>();
-  let room = new Room();
+  let parts = new Parts(network);
+  let latest: Structure | undefined;
   return (values) => {
+    if (latest && hasPattern(values, latest.roles)) return latest;
     let key = "";
-    for (const value of values) key += Number.isNaN(value) ? "?" : "!";
-    return remember(kept, key, () => {
-      if (room.left <= 0) {
+    for (let i = 0; i < values.length; i++) if (Number.isNaN(values[i])) key += `${i},`;
+    latest = remember(kept, key, () => {
+      if (parts.left <= 0) {
         kept.clear();
-        room = new Room();
+        parts = new Parts(network);
       }
-      const structure = new Structure(network, rolesOf(values, isSet), maxCost, room);
+      const structure = new Structure(network, rolesOf(values, isSet), maxCost, parts);
       // The first has all the room for its blocks, however large the network.
-      if (kept.size > 0) room.left -= NUMBERS_PER_VARIABLE * values.length;
+      if (kept.size > 0) parts.left -= NUMBERS_PER_VARIABLE * values.length;
       return structure;
     });
+    return latest;
   };
+}
+
+function hasPattern(values: Float64Array, roles: readonly Role[]): boolean {
+  for (let i = 0; i < values.length; i++) if (Number.isNaN(values[i]) !== (roles[i] === "hidden")) return false;
+  return true;
 }

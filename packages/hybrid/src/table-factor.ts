@@ -3,10 +3,11 @@ import { assignConfiguration, configurationOf, countConfigurations, type Network
 /** A discrete variable's table, as a factor on the unobserved variables of its family. */
 export class TableFactor {
   readonly scope: readonly number[];
-  private readonly family: readonly number[];
+  /** The discrete parents, and then the variable. */
+  readonly family: readonly number[];
   /** Where each configuration of the scope lies in the table, if the known variables have their first value. */
-  private readonly offsets: Float64Array;
-  private readonly logs: Float64Array;
+  private readonly offsets: readonly number[];
+  private readonly logs: readonly number[];
 
   constructor(
     private readonly network: Network,
@@ -17,11 +18,11 @@ export class TableFactor {
     this.family = [...nodes[variable].given, variable];
     this.scope = this.family.filter(isHidden);
     const values: Values = Object.fromEntries(this.family.map((member) => [member, 0]));
-    this.offsets = new Float64Array(countConfigurations(sizes, this.scope)).map((_, index) => {
+    this.offsets = Array.from({ length: countConfigurations(sizes, this.scope) }, (_, index) => {
       assignConfiguration(sizes, this.scope, index, values);
       return configurationOf(sizes, this.family, values);
     });
-    this.logs = nodes[variable].table.map(Math.log);
+    this.logs = Array.from(nodes[variable].table, Math.log);
   }
 
   /** @param values By variable, with NaN for those of the scope. */
@@ -30,8 +31,8 @@ export class TableFactor {
     if (this.scope.length === family.length) return logs;
     let start = 0;
     for (const variable of family) start = start * this.network.sizes[variable] + (values[variable] || 0);
-    const table: number[] = [];
-    for (const offset of offsets) table.push(logs[start + offset]);
+    const table = new Array<number>(offsets.length);
+    for (let i = 0; i < table.length; i++) table[i] = logs[start + offsets[i]];
     return table;
   }
 }

@@ -49,6 +49,29 @@ test("marginals, joints and mixtures match enumeration, with interventions", () 
   );
 });
 
+test("too many configurations to write out are eliminated, with the same answers", () => {
+  fc.assert(
+    fc.property(fc.nat(), (seed) => {
+      const { model, random, observe } = problem({ seed, discrete: 0, continuous: 1 });
+      const names = range(10).map((i) => `D${i}`);
+      for (const [i, name] of names.entries()) {
+        const given = i > 0 ? [names[Math.floor(i * random.uniform())]] : [];
+        const table = range(2 ** given.length).flatMap(() => coin(0.1 + 0.8 * random.uniform()).table);
+        model.variables[name] = { values: ["no", "yes"], given, table };
+        if (i % 2 === 0) continue;
+        const cases = range(4).map(() => normal(random.normal(), 1 + random.uniform(), i > 5 ? { X0: 1 } : {}));
+        model.variables[`Y${i}`] = { given: [names[i - 1], name], cases };
+      }
+      const evidence = Object.fromEntries(Object.entries(observe(1)).filter(([name]) => name.startsWith("Y")));
+      const posterior = hybridNetwork(model).condition(evidence);
+      const direct = enumerateHybrid(model, evidence);
+      expectClose(posterior.logLikelihood, direct.logLikelihood);
+      expectAsEnumerated([posterior.marginal("D3"), ...posterior.marginals(["*"])], direct);
+    }),
+    { numRuns: 3 },
+  );
+});
+
 test("each row of a table is a query of its own, as objects and in columns", () => {
   const { model, observe } = problem({ seed: 7, discrete: 3, continuous: 3 });
   const rows = Array.from({ length: 60 }, () => observe(0.6));

@@ -3,9 +3,10 @@ import { enumerateHybrid } from "@liftpgm/reference/hybrid";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hybridNetwork, isDiscrete, TooCostlyError } from "../src";
-import { answerQuery } from "../src/answers";
+import { answerQuestion } from "../src/answers";
 import { Inference } from "../src/inference";
 import { planOf } from "../src/plan";
+import { questionOf } from "../src/question";
 import { readModel } from "../src/read-model";
 import { rolesOf, Structure } from "../src/structure";
 import { chanceOf, coin, expectClose, network, normal, problem, shapes } from "./helpers";
@@ -58,7 +59,10 @@ test("the best-first search keeps its bound, and with epsilon 0 is exact", () =>
       );
       const query = variables.query(["X4", "X1", "D1"]);
       if (planOf(structure, query, epsilon).method !== "hybrid-best-first") return;
-      const answer = answerQuery(new Inference(structure, values, { epsilon, maxCost: 1e10 }), query, false);
+      const answer = answerQuestion(
+        new Inference(structure, values, { epsilon, maxCost: 1e10 }),
+        questionOf(structure, query, false),
+      );
       const known = Object.fromEntries(Object.entries(evidence).filter(([, value]) => value !== null));
       expectWithinBound(answer, enumerateHybrid(model, known), epsilon, random);
       searched++;

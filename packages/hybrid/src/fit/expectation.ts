@@ -1,26 +1,33 @@
 import { type PlainRows, valuesOfRow } from "@liftpgm/core";
 import { internals } from "@liftpgm/gmm-approx";
 import type { Block } from "../block";
+import { CERTAIN } from "../configurations";
 import type { Inference } from "../inference";
-import { configurationOf, type Network } from "../network";
+import { assignConfiguration, configurationOf, type Network } from "../network";
 import { newStatistics, type Statistics } from "./statistics";
 
 /** The statistics of each variable, from those of the rows that observe it and all its parents. */
 export function observedStatistics(network: Network, { columns }: PlainRows, rows: Int32Array): Statistics[] {
   const { nodes, sizes } = network;
   const statistics = newStatistics(network);
+  const values = new Float64Array(nodes.length);
   nodes.forEach(({ given, parents, values: labels }, variable) => {
     const discrete = labels ? [...given, variable] : given;
-    const numeric = (labels ? [] : [...parents, variable]).map((member) => columns[member]);
+    const numeric = labels ? [] : [...parents, variable];
+    if ([...discrete, ...numeric].some((member) => !columns[member])) return;
+    const cells = columns as readonly Float64Array[];
     const { counts, moments } = statistics[variable];
-    const point = new Float64Array(numeric.length);
-    for (const row of rows) {
+    for (let r = 0; r < rows.length; r++) {
       let index = 0;
-      for (const member of discrete) index = index * sizes[member] + (columns[member]?.[row] ?? Number.NaN);
-      for (let i = 0; i < point.length; i++) point[i] = numeric[i]?.[row] ?? Number.NaN;
-      if (Number.isNaN(index) || point.includes(Number.NaN)) continue;
+      for (let i = 0; i < discrete.length; i++) index = index * sizes[discrete[i]] + cells[discrete[i]][rows[r]];
+      let isComplete = !Number.isNaN(index);
+      for (let i = 0; i < numeric.length; i++) {
+        values[numeric[i]] = cells[numeric[i]][rows[r]];
+        isComplete &&= !Number.isNaN(values[numeric[i]]);
+      }
+      if (!isComplete) continue;
       if (labels) counts[index]++;
-      else moments[index].add(1, point);
+      else moments[index].add(1, values);
     }
   });
   return statistics;
@@ -29,20 +36,16 @@ export function observedStatistics(network: Network, { columns }: PlainRows, row
 /** Adds one row's expected statistics. Variables that are no ancestors of its evidence say nothing, and are left out. */
 export function addExpected(statistics: readonly Statistics[], inference: Inference): void {
   const { structure, tables } = inference;
-  tables.foresee([
-    ...structure.factors.map(({ scope }) => scope),
-    ...structure.smallBlocks.map(({ switches }) => switches),
-  ]);
-  const { nodes, sizes } = structure.network;
+  const { sizes } = structure.network;
   const { scratch } = tables;
-
-  for (const { variable, scope } of structure.factors) {
-    const family = [...nodes[variable].given, variable];
-    const configurations = tables.configurations(scope);
-    configurations.weights.forEach((weight, c) => {
-      configurations.assign(c, scratch);
-      statistics[variable].counts[configurationOf(sizes, family, scratch)] += weight;
-    });
+  tables.foresee(structure.elimination.scopes);
+  for (const { variable, scope, family } of structure.factors) {
+    const { counts } = statistics[variable];
+    const table = scope.length > 0 ? tables.distribution(scope) : CERTAIN.weights;
+    for (let index = 0; index < table.length; index++) {
+      assignConfiguration(sizes, scope, index, scratch);
+      counts[configurationOf(sizes, family, scratch)] += table[index];
+    }
   }
   for (const block of structure.smallBlocks) addBlock(statistics, inference, block);
 }
@@ -50,26 +53,18 @@ export function addExpected(statistics: readonly Statistics[], inference: Infere
 function addBlock(statistics: readonly Statistics[], { structure, tables }: Inference, block: Block): void {
   const { nodes, sizes } = structure.network;
   const { scratch } = tables;
-  const hidden = block.members.filter(structure.isHidden);
-  const configurations = tables.configurations(block.switches);
-  const components = hidden.length > 0 ? block.components(hidden, configurations, scratch) : undefined;
-  const families = block.members.map((member) => [...nodes[member].parents, member]);
-  const places = families.map((family) => family.map((variable) => hidden.indexOf(variable)));
-
-  configurations.weights.forEach((weight, c) => {
-    configurations.assign(c, scratch);
-    if (components)
-      for (const [i, variable] of hidden.entries()) scratch[variable] = components.means[c * hidden.length + i];
-    const covariance = components?.covarianceOf(c);
-    block.members.forEach((member, m) => {
-      const own = places[m];
-      statistics[member].moments[configurationOf(sizes, nodes[member].given, scratch)].add(
-        weight,
-        families[m].map((variable) => scratch[variable]),
-        covariance && ((i, j) => (own[i] < 0 || own[j] < 0 ? 0 : covariance.get(own[i], own[j]))),
-      );
-    });
-  });
+  const { members, switches, hidden } = block;
+  const table = switches.length > 0 ? tables.distribution(switches) : CERTAIN.weights;
+  for (let index = 0; index < table.length; index++) {
+    if (table[index] === 0) continue;
+    assignConfiguration(sizes, switches, index, scratch);
+    const covariance = hidden.length > 0 ? block.fillIn(scratch) : undefined;
+    for (const member of members) {
+      const moments = statistics[member].moments[configurationOf(sizes, nodes[member].given, scratch)];
+      moments.add(table[index], scratch);
+      if (covariance) moments.addCovariance(table[index], covariance, hidden);
+    }
+  }
 }
 
 /** Rows in which no missing cell is an ancestor of an observed one are settled: they need no inference. */

@@ -7,24 +7,41 @@ export class Moments {
   readonly mean: Float64Array;
   readonly products: Dense;
 
-  constructor(size: number) {
-    this.mean = new Float64Array(size);
-    this.products = dense(size, size);
+  constructor(private readonly variables: readonly number[]) {
+    this.mean = new Float64Array(variables.length);
+    this.products = dense(variables.length, variables.length);
   }
 
-  /** Adds values of this mean, and of this covariance if they aren't known exactly. */
-  add(weight: number, values: ArrayLike<number>, covarianceOf?: (i: number, j: number) => number): void {
-    if (weight === 0) return;
-    const { mean, products } = this;
+  /** @param values By variable. */
+  add(weight: number, values: Float64Array): void {
+    const { mean, variables } = this;
+    const { data } = this.products;
     const share = weight / (this.weight + weight);
     for (let i = 0, at = 0; i < mean.length; i++) {
-      const gap = this.weight * share * (values[i] - mean[i]);
-      for (let j = 0; j < mean.length; j++, at++) {
-        products.data[at] += gap * (values[j] - mean[j]) + (covarianceOf ? weight * covarianceOf(i, j) : 0);
+      const gap = this.weight * share * (values[variables[i]] - mean[i]);
+      for (let j = 0; j < mean.length; j++, at++) data[at] += gap * (values[variables[j]] - mean[j]);
+    }
+    for (let i = 0; i < mean.length; i++) mean[i] += share * (values[variables[i]] - mean[i]);
+    this.weight += weight;
+  }
+
+  /** Adds the covariance of `uncertain` variables, whose values were only their means. */
+  addCovariance(weight: number, covariance: Dense, uncertain: readonly number[]): void {
+    const { variables, products } = this;
+    for (let i = 0; i < variables.length; i++) {
+      const row = uncertain.indexOf(variables[i]);
+      for (let j = 0; row >= 0 && j < variables.length; j++) {
+        const column = uncertain.indexOf(variables[j]);
+        if (column >= 0) products.data[i * variables.length + j] += weight * covariance.get(row, column);
       }
     }
-    for (let i = 0; i < mean.length; i++) mean[i] += share * (values[i] - mean[i]);
-    this.weight += weight;
+  }
+
+  copyFrom({ weight, mean, products }: Moments): this {
+    this.weight = weight;
+    this.mean.set(mean);
+    this.products.copyFrom(products);
+    return this;
   }
 }
 
@@ -39,10 +56,8 @@ export function newStatistics({ nodes }: Network, start?: readonly Statistics[])
   return nodes.map(({ table, cases, parents }, variable) => ({
     counts: start?.[variable].counts.slice() ?? new Float64Array(table.length),
     moments: cases.map((_, c) => {
-      const moments = new Moments(parents.length + 1);
-      const from = start?.[variable].moments[c];
-      if (from) moments.add(from.weight, from.mean, (i, j) => from.products.get(i, j) / from.weight);
-      return moments;
+      const moments = new Moments([...parents, variable]);
+      return start ? moments.copyFrom(start[variable].moments[c]) : moments;
     }),
   }));
 }

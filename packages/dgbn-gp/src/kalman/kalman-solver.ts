@@ -4,11 +4,10 @@ import { CrossCovariances } from "./cross-covariances";
 import { FactoredPass, type Problem } from "./factored-pass";
 import { FactoredSmoother } from "./factored-smoother";
 import { layoutOf } from "./layout";
-import { PairFilter, PairSmoother } from "./pair";
 import { samplePaths } from "./paths";
-import { FINISHED, PlainFilter } from "./plain-filter";
+import { PlainFilter } from "./plain-filter";
 import { PlainSmoother } from "./plain-smoother";
-import { ScalarPass } from "./scalar-pass";
+import { FINISHED, Room } from "./room";
 
 /**
  * `scalar` and `factored` are accurate by construction. `guarded` is factored for the first events, while a vague prior
@@ -18,23 +17,25 @@ export type Arithmetic = "scalar" | "guarded" | "factored";
 
 /** Below this many events in all, preparing the plain passes costs more than they save. */
 const FEW_EVENTS = 48;
+const LONGEST_FIRST_HEAD = 500;
+/** With more states, the plain passes would not fit in a WebAssembly memory. */
+const MOST_STATES = 2500;
 
 export function arithmeticFor(states: number, events: number): Arithmetic {
-  return events < FEW_EVENTS ? "factored" : states === 1 ? "scalar" : "guarded";
+  return events < FEW_EVENTS || states > MOST_STATES ? "factored" : states === 1 ? "scalar" : "guarded";
 }
 
-function plainPasses(problem: Problem): { filter: PlainFilter; smoother: PlainSmoother } {
-  const layout = layoutOf(problem.system, problem.events.steps.length, true);
-  const pair = layout.size === 2 && !problem.task.joint;
-  const filter = new (pair ? PairFilter : PlainFilter)(problem, layout);
-  return { filter, smoother: new (pair ? PairSmoother : PlainSmoother)(problem, filter) };
+function plainPasses(problem: Problem, scalar: boolean): { filter: PlainFilter; smoother: PlainSmoother } {
+  const room = new Room(problem, layoutOf(problem.system, problem.events.steps.length, !scalar));
+  const filter = new PlainFilter(problem, room);
+  return { filter, smoother: new PlainSmoother(problem, room, filter) };
 }
 
 export class KalmanSolver implements Solver {
   /** How many events so far the factored filter has had to take. */
   factoredEvents = 0;
   private readonly factored: FactoredPass;
-  private readonly scalar?: ScalarPass;
+  private scalar?: ReturnType<typeof plainPasses>;
   private smoother?: FactoredSmoother;
   private plain?: ReturnType<typeof plainPasses>;
 
@@ -43,20 +44,28 @@ export class KalmanSolver implements Solver {
     private readonly arithmetic: Arithmetic = arithmeticFor(problem.system.size, problem.events.steps.length),
   ) {
     this.factored = new FactoredPass(problem);
-    if (arithmetic === "scalar" && !problem.task.joint) this.scalar = new ScalarPass(problem);
+    if (arithmetic === "scalar" && !problem.task.joint) this.scalar = plainPasses(problem, true);
   }
 
   solve(span: Span): number {
     if (span.from === span.to) return 0;
-    const scalar = this.scalar?.solve(span) ?? Number.NaN;
-    if (Number.isFinite(scalar)) return scalar;
+    if (this.scalar) {
+      const { filter, smoother } = this.scalar;
+      const prior = this.problem.system.prior(this.problem.events.steps[span.from]);
+      if (filter.run(span, span.from, prior, 0) === FINISHED && smoother.run(span) === FINISHED)
+        return filter.logLikelihood;
+      // The guarded passes will take over its room.
+      this.scalar = undefined;
+    }
     const { factored } = this;
     const { task, system } = this.problem;
     const smoothing = span.first < span.end && !task.filtered;
     const events = span.to - span.from;
     // A failure on the way back costs both passes, so smoothing buys a head that is cheap beside them.
     let head =
-      this.arithmetic !== "factored" ? span.from + (smoothing ? Math.floor(events / (100 * system.size)) : 0) : span.to;
+      this.arithmetic !== "factored"
+        ? span.from + (smoothing ? Math.min(LONGEST_FIRST_HEAD, Math.floor(events / (100 * system.size))) : 0)
+        : span.to;
     factored.begin(span);
     for (;;) {
       factored.advance(head);
@@ -82,7 +91,7 @@ export class KalmanSolver implements Solver {
   /** Finishes the span with the plain passes from `head` on, or returns the event at which they gave up. */
   private solveTail(span: Span, head: number, smoothing: boolean, cross?: CrossCovariances): number {
     const { factored } = this;
-    this.plain ??= plainPasses(this.problem);
+    this.plain ??= plainPasses(this.problem, false);
     const { filter, smoother } = this.plain;
     const { task, system, events } = this.problem;
     const state: Gaussian = head === span.from ? system.prior(events.steps[head]) : factored.filter;

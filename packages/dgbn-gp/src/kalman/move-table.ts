@@ -1,17 +1,22 @@
-import { type Slots, slotsFor } from "../state-space/block";
+import { type Slots, slotLength, slotsIn } from "../state-space/block";
 import type { Layout } from "./layout";
 
 /** About this many numbers, so that a batch of moves stays in the processor's cache. */
 const TABLE_LENGTH = 2 ** 13;
 const RECENT = 64;
 
+/** The events of a batch, and the numbers in a table, for series of up to `longest` events. */
+export function tableShape(size: number, longest: number): { batch: number; length: number } {
+  const stride = slotLength(size);
+  const batch = Math.min(longest, 512, Math.max(size > 256 ? 1 : 8, Math.floor(TABLE_LENGTH / stride)));
+  // The spare slots keep the moves over common gaps from one batch to the next.
+  return { batch, length: stride * (batch + Math.min(32, 4 * batch)) };
+}
+
 /** The moves of a batch of events, in flat form. Equal gaps share a slot, and slot 0 is the move over no time. */
 export class MoveTable {
   /** The most events that {@link load} takes. */
   readonly batch: number;
-  readonly data: Float64Array;
-  /** Where in `data` the move to each event of the batch begins. */
-  readonly offsets: Int32Array;
   private readonly slots: Slots;
   private readonly starts: Float64Array;
   private readonly recentSlots = new Int32Array(RECENT);
@@ -21,12 +26,14 @@ export class MoveTable {
     private readonly layout: Layout,
     private readonly homogeneous: boolean,
     private readonly steps: Float64Array,
+    /** Zeros, of the length that {@link tableShape} gives. */
+    readonly data: Float64Array,
+    /** Where in `data` the move to each event of the batch begins. It is as long as a batch. */
+    readonly offsets: Int32Array,
   ) {
     const { size } = layout;
-    this.batch = Math.min(steps.length, 512, Math.max(8, Math.floor(TABLE_LENGTH / (2 * size * size))));
-    this.slots = slotsFor(size, this.batch + 32);
-    this.data = this.slots.data;
-    this.offsets = new Int32Array(this.batch);
+    this.batch = offsets.length;
+    this.slots = slotsIn(size, data);
     this.starts = new Float64Array(this.slots.gaps.length);
     for (let i = 0; i < size; i++) this.data[i * (size + 1)] = 1;
   }

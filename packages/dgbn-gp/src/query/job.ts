@@ -4,10 +4,29 @@ import type { Inference } from "../inference";
 import { channelOf } from "../model/prior";
 import type { Sums, Task } from "../solver";
 import { type Curve, pointCount, pointName } from "./curves";
-import { type Extras, type Placed, place } from "./placement";
+import { type Placed, place } from "./placement";
+import { RequestList } from "./request-list";
 
 function sameView(a: Int32Array, b: Int32Array): boolean {
   return a === b || (a.length > 64 && a.length === b.length && a.buffer === b.buffer && a.byteOffset === b.byteOffset);
+}
+
+/** Adds to the moments in the slots `from` to `to` - 1, and says whether they are finite. */
+function addConstants(
+  means: Float64Array,
+  variances: Float64Array,
+  from: number,
+  to: number,
+  mean: number,
+  variance: number,
+): boolean {
+  let finite = true;
+  for (let slot = from; slot < to; slot++) {
+    means[slot] += mean;
+    variances[slot] = variances[slot] < 0 ? variance : variances[slot] + variance;
+    if (!(Math.abs(means[slot] + variances[slot]) < Infinity)) finite = false;
+  }
+  return finite;
 }
 
 /** One run of the solver for the points of some curves. Each point has a slot, in order. */
@@ -18,6 +37,7 @@ export class Job {
   readonly starts: Int32Array;
   /** What the inputs add to each slot's mean. */
   private readonly shifts?: Float64Array;
+  private readonly observed?: Float64Array;
   private readonly placed: Placed;
   private readonly task: Task;
 
@@ -32,6 +52,7 @@ export class Job {
     this.starts = new Int32Array(curves.length);
     for (let i = 1; i < curves.length; i++) this.starts[i] = this.starts[i - 1] + curves[i - 1].steps.length;
     if (inference.timeline.shape.inputs.length > 0) this.shifts = this.inputShifts();
+    this.observed = this.observedValues();
     this.placed = this.request(count);
     this.task = { ...this.placed.requests, means: this.means, variances: this.variances, ...options };
     inference.solve(this.placed, this.task);
@@ -76,41 +97,31 @@ export class Job {
     return shifts;
   }
 
-  /** Answers the observed points, and makes requests of the others. */
+  /** Makes requests of the points that aren't observed. */
   private request(count: number): Placed {
-    const { timeline } = this.inference;
-    const [events, channels, slots] = [0, 0, 0].map(() => new Int32Array(count));
-    const extras: Extras = { series: [], steps: [], positions: [] };
-    const { curves, starts, means } = this;
-    const observable = curves.map(({ variable }) => !timeline.shape.measured && timeline.observes(variable));
-    const variables = Int32Array.from(curves, ({ variable }) => variable);
-    let requests = 0;
+    const { curves, starts, inference } = this;
+    const requests = new RequestList(count);
     // Neighbouring curves over the same rows are taken a time at a time, which leaves the requests in order.
     for (let from = 0, to = 0; from < curves.length; from = to) {
-      const { series, steps, events: found } = curves[from];
-      const first = timeline.events.bounds[series];
-      while (to < curves.length && sameView(curves[to].events, found)) to++;
-      for (let point = 0; point < steps.length; point++) {
-        let event = found[point];
-        if (event < 0) {
-          extras.series.push(series);
-          extras.positions.push(~event);
-          event = ~(extras.steps.push(steps[point]) - 1);
-        }
-        for (let curve = from; curve < to; curve++) {
-          const slot = starts[curve] + point;
-          if (event >= 0 && observable[curve]) {
-            means[slot] = timeline.valueAt(variables[curve], event, first);
-            if (!Number.isNaN(means[slot])) continue;
-          }
-          events[requests] = event;
-          channels[requests] = channelOf(variables[curve], steps[point]);
-          slots[requests++] = slot;
-        }
+      while (to < curves.length && sameView(curves[to].events, curves[from].events)) to++;
+      requests.add(curves.slice(from, to), starts.subarray(from, to), this.observed);
+    }
+    return place(inference.events, requests.listed(), requests.extras);
+  }
+
+  /** The value of each slot's term, or NaN. Absent if no curve is of a variable whose terms the evidence sets. */
+  private observedValues(): Float64Array | undefined {
+    const { timeline } = this.inference;
+    let values: Float64Array | undefined;
+    for (const [curve, { variable, series, events }] of this.curves.entries()) {
+      if (timeline.shape.measured || !timeline.observes(variable)) continue;
+      values ??= new Float64Array(this.means.length).fill(Number.NaN);
+      const [first, start] = [timeline.events.bounds[series], this.starts[curve]];
+      for (let point = 0; point < events.length; point++) {
+        if (events[point] >= 0) values[start + point] = timeline.valueAt(variable, events[point], first);
       }
     }
-    const used = (column: Int32Array): Int32Array => column.subarray(0, requests);
-    return place(this.inference.events, { events: used(events), channels: used(channels), slots: used(slots) }, extras);
+    return values;
   }
 
   /** The noise that is part of each channel's term. A measurement's isn't. */
@@ -119,18 +130,34 @@ export class Job {
     return Float64Array.from(prior.channels, ({ noise }) => (timeline.shape.measured ? 0 : noise));
   }
 
-  /** Turns the moments of signals into those of terms. It goes backwards, since an overflow spoils earlier times too. */
+  /** Turns the moments of signals into those of terms. */
   private finish(): void {
-    const { means, variances, shifts } = this;
-    const { channels, slots } = this.task;
-    const offsets = Float64Array.from(this.inference.prior.channels, ({ offset }) => offset);
+    const { means, variances, shifts, observed } = this;
+    const { channels } = this.inference.prior;
     const own = this.ownVariances();
-    for (let request = slots.length - 1; request >= 0; request--) {
-      const slot = slots[request];
-      means[slot] += offsets[channels[request]] + (shifts ? shifts[slot] : 0);
-      variances[slot] = Math.max(variances[slot], 0) + own[channels[request]];
-      if (!Number.isFinite(means[slot] + variances[slot])) throw overflowError(this.namer(slot));
+    let finite = true;
+    for (const [curve, { variable, steps }] of this.curves.entries()) {
+      const from = this.starts[curve];
+      const add = (channel: number, first: number, end: number): void => {
+        finite =
+          addConstants(means, variances, from + first, from + end, channels[channel].offset, own[channel]) && finite;
+      };
+      const afterStart = indexAfter(steps, 0, steps.length, 0);
+      const atStart = indexAfter(steps, 0, afterStart, -Number.MIN_VALUE);
+      add(channelOf(variable, -1), 0, atStart);
+      add(channelOf(variable, 0), atStart, afterStart);
+      add(channelOf(variable, 1), afterStart, steps.length);
     }
+    if (shifts) for (let slot = 0; slot < means.length; slot++) means[slot] += shifts[slot];
+    for (let slot = 0; observed && slot < means.length; slot++) {
+      if (Number.isNaN(observed[slot])) continue;
+      means[slot] = observed[slot];
+      variances[slot] = 0;
+    }
+    if (finite && !shifts) return;
+    // The latest is named, since an overflow spoils earlier times too.
+    const spoilt = this.task.slots.findLast((slot) => !Number.isFinite(means[slot] + variances[slot]));
+    if (spoilt !== undefined) throw overflowError(this.namer(spoilt));
   }
 
   /** The terms that have noise of their own, each with the slots that ask for it. */

@@ -13,9 +13,11 @@ export interface Slots {
   readonly gaps: Float64Array;
 }
 
-export function slotsFor(size: number, count: number): Slots {
-  const stride = size * (2 * size + 1);
-  return { size, stride, data: new Float64Array(count * stride), gaps: new Float64Array(count) };
+export const slotLength = (size: number): number => size * (2 * size + 1);
+
+export function slotsIn(size: number, data: Float64Array): Slots {
+  const stride = slotLength(size);
+  return { size, stride, data, gaps: new Float64Array(data.length / stride) };
 }
 
 /** Writes a block's part of the slots `from` to `to` - 1. Its states begin at `at`. Entries that are always 0 may be left. */
@@ -39,7 +41,7 @@ export interface Block {
 
 /** The `move` of a block with a closed form. */
 export function moveFrom(size: number, fill: Fill): (gap: number) => Move {
-  const slots = slotsFor(size, 1);
+  const slots = slotsIn(size, new Float64Array(slotLength(size)));
   const { data } = slots;
   const square = size * size;
   return (gap) => {

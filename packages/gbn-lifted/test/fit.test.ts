@@ -3,8 +3,8 @@ import { GROUPED_TEMPLATE, groupedData, SLOPE_TEMPLATE, slopeData } from "@liftp
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianNetwork } from "../src";
+import { summariseEvidence } from "../src/fit/evidence";
 import { Profile } from "../src/fit/profile";
-import { structureOf } from "../src/lifting/structure";
 import { compile } from "../src/model/compile";
 import { expectClose, model, ROUTES, scenarios } from "./support";
 
@@ -24,11 +24,11 @@ test("on every route the profile is the posterior's likelihood, and its gradient
       const template = { ...model, variables: freed(model.variables, () => random.uniform() < 0.5) };
       const network = compile(template);
       for (const route of ROUTES) {
-        const structure = structureOf(network, Population.read(network.vocabulary, given), {
+        const { hidden, samples } = summariseEvidence(network, Population.read(network.vocabulary, given), {
           ...route,
           maxCost: Infinity,
         });
-        const profile = new Profile(structure, reml);
+        const profile = new Profile(network, hidden, samples, reml);
         const start = profile.searched.map((parameter) => parameter.start);
         const point = profile.at(start);
         if (!point) throw new Error("no density");
@@ -184,4 +184,44 @@ test("data without any spread end in a warning, and no data in a refusal", async
   expect(fit.converged).toBe(false);
   expect(fit.estimates.every(({ value }) => Number.isFinite(value))).toBe(true);
   await expect(network.fit({})).rejects.toThrow(/nothing to fit/);
+});
+
+function withCovariates(columns: Record<string, Int32Array | Float64Array>, reml = false) {
+  const inputs = Object.keys(columns).filter((name) => name !== "Group" && name !== "y");
+  const response = GROUPED_TEMPLATE.variables["y(Group,Row)"];
+  const parents = { level: 1, ...Object.fromEntries(inputs.map((name) => [name, free(0)])) };
+  return gaussianNetwork({
+    ...GROUPED_TEMPLATE,
+    inputs: inputs.map((name) => `${name}(Group,Row)`),
+    variables: { ...GROUPED_TEMPLATE.variables, "y(Group,Row)": { ...response, parents } },
+  }).fit({ columns }, { reml });
+}
+
+test("a covariate far from 0, such as a date, has the same weight as a centred one", async () => {
+  const columns = slopeData(3, 12, 8, "shared");
+  for (const reml of [false, true]) {
+    const [near, ...far] = await Promise.all(
+      [0, 20_240_101, 1.7e9].map(async (offset) => {
+        const fit = await withCovariates({ ...columns, x: columns.x.map((x) => x + offset) }, reml);
+        expect(fit).toMatchObject({ converged: true, warnings: [] });
+        const { value, standardError } = fit.estimates[3];
+        return [fit.logLikelihood, value, standardError];
+      }),
+    );
+    for (const own of far) expectClose(own, near, 1e-6);
+  }
+});
+
+test("powers of a year are told apart, and a difference of two dates from those dates is not", async () => {
+  const { Group, x, y } = slopeData(3, 12, 8, "shared");
+  const [near, far] = await Promise.all(
+    [0, 2000].map((offset) => {
+      const [first, second, third] = [1, 2, 3].map((power) => x.map((time) => (time + offset) ** power));
+      return withCovariates({ Group, first, second, third, y });
+    }),
+  );
+  expectClose(far.logLikelihood, near.logLikelihood, 1e-7);
+  const [from, to] = [x.map((time) => 2e7 + time), x.map((time) => 2e7 + time * time)];
+  const { warnings } = await withCovariates({ Group, from, to, span: to.map((end, row) => end - from[row]), y });
+  expect(warnings.join()).toMatch(/can't tell apart.*parents\.from.*parents\.to.*parents\.span/);
 });

@@ -13,7 +13,12 @@ export { KroneckerMatrix } from "./kronecker/kronecker";
 export type { KroneckerShape } from "./kronecker/shape";
 export { type Maximum, maximise } from "./maximise/maximise";
 export type { Derivatives, Evaluation, Problem } from "./maximise/problem";
-export { type Uncertainty, uncertainty } from "./maximise/uncertainty";
+export {
+  type FlatDirection,
+  type Uncertainty,
+  uncertainty,
+  unidentifiedGroups,
+} from "./maximise/uncertainty";
 export { fromMatrix, toMatrix } from "./ml-matrix";
 export type { SparsePattern } from "./sparse/graph";
 export { analyseSparse, type SelectedInverse, type SparseAnalysis, type SparseFactor } from "./sparse/sparse";

@@ -1,6 +1,5 @@
 import { type Dense, type Derivatives, dense, identity, product } from "@liftpgm/linalg-kronecker";
-import type { Lifting } from "../lifting/lifting";
-import type { Variable } from "../model/network";
+import type { Network, Variable } from "../model/network";
 import type { Parameter } from "../model/parameters";
 import { addScaled } from "../system/vectors";
 
@@ -14,14 +13,17 @@ export interface Loading {
 }
 
 /** Later parents first. */
-export function freeLoadings({ network, blocks }: Lifting, searched: readonly Parameter[]): Loading[] {
+export function freeLoadings(
+  network: Network,
+  hidden: ReadonlySet<Variable>,
+  searched: readonly Parameter[],
+): Loading[] {
   const places = new Map(searched.map(({ slot }, place) => [slot, place]));
   return network.variables
     .flatMap((child) =>
       child.links.flatMap(({ parent, weight: slot }) => {
         const [weight, variance] = [places.get(slot), places.get(parent.variance)];
-        const isHidden = blocks[parent.index].cells.count === 0;
-        return weight !== undefined && variance !== undefined && isHidden
+        return weight !== undefined && variance !== undefined && hidden.has(parent)
           ? [{ child, parent, weight, variance, childVariance: places.get(child.variance) }]
           : [];
       }),

@@ -1,13 +1,11 @@
 import { pick } from "@liftpgm/core";
 import { indicesWhere } from "../columns";
-import type { Lifting } from "../lifting/lifting";
-import type { Variable } from "../model/network";
-import type { Parameter } from "../model/parameters";
-import type { StratumSample } from "./sample";
+import type { Network, Variable } from "../model/network";
+import type { Sample } from "./sample";
 
-/** The entries other than 0 in the column of one linear parameter. */
+/** The entries other than 0 in one column of X. */
 export interface DesignColumn {
-  /** The parameter's place among the linear ones. */
+  /** The place of its parameter among the linear ones. */
   readonly place: number;
   readonly rows: Int32Array;
   readonly entries: Float64Array;
@@ -16,18 +14,15 @@ export interface DesignColumn {
 /** The matrix X in `residuals = (residuals at β = 0) − Xβ`, for each of a sample's sets of data. */
 export type Design = readonly (readonly DesignColumn[])[];
 
-/** @param blank The model's values with every linear number at 0. */
-export function designOf(sample: StratumSample, linear: readonly Parameter[], blank: Float64Array): Design {
-  const { buffers, system } = sample;
-  const used = [...linear.entries()].flatMap(([place, { slot }]) =>
-    sample.uses[slot] ? [{ place, unit: blank.with(slot, -1) }] : [],
-  );
-  return Array.from({ length: used.length > 0 ? sample.sets.count : 0 }, (_, set) => {
-    sample.read(set, true);
-    return used.flatMap(({ place, unit }) => {
-      system.equations.propagate(unit, buffers.data, buffers.residuals);
-      const rows = indicesWhere(system.height, (row) => buffers.residuals[row] !== 0);
-      return rows.length > 0 ? [{ place, rows, entries: pick(buffers.residuals, rows) }] : [];
+/** @param columns By place, values of the model whose linear part is minus the column's β. */
+export function designOf(sample: Sample, columns: readonly (readonly [place: number, values: Float64Array])[]): Design {
+  const { residuals } = sample;
+  return Array.from({ length: sample.setCount }, (_, set) => {
+    if (columns.length > 0) sample.select(set, true);
+    return columns.flatMap(([place, values]) => {
+      sample.findResiduals(values, residuals);
+      const rows = indicesWhere(residuals.length, (row) => residuals[row] !== 0);
+      return rows.length > 0 ? [{ place, rows, entries: pick(residuals, rows) }] : [];
     });
   });
 }
@@ -45,13 +40,12 @@ export function writeColumn({ rows, entries }: DesignColumn, vector: Float64Arra
 }
 
 /** The slots of the weights that residuals and X can depend on: all but those on a parent that is nothing but noise. */
-export function shiftingWeights({ network, blocks }: Lifting): Set<number> {
+export function shiftingWeights(network: Network, hidden: ReadonlySet<Variable>): Set<number> {
   const noise = new Set<Variable>();
   for (const variable of network.variables) {
-    const isHidden = variable.kind === "random" && blocks[variable.index].cells.count === 0;
     const isCentred =
       network.parameters.isAlwaysZero(variable.constant) && variable.links.every(({ parent }) => noise.has(parent));
-    if (isHidden && isCentred) noise.add(variable);
+    if (hidden.has(variable) && isCentred) noise.add(variable);
   }
   return new Set(
     network.variables.flatMap(({ links }) =>

@@ -9,15 +9,13 @@ import {
   type Population,
   withValues,
 } from "@liftpgm/core";
-import { checkAffordable } from "../inference/plan";
-import { Solution } from "../inference/solution";
-import { type Strategy, structureOf } from "../lifting/structure";
-import { checkCost } from "../limits";
+import type { Strategy } from "../lifting/structure";
 import { compile } from "../model/compile";
 import type { GaussianNetworkModel } from "../model/schema";
 import { isAddedConstant, removeConstant, withEachConstant } from "./constants";
 import { freeLoadings } from "./coordinates";
-import { needsObservedInformation, observedInformation } from "./observed-information";
+import { summariseEvidence } from "./evidence";
+import { observedInformation } from "./observed-information";
 import { Profile } from "./profile";
 import { search } from "./search";
 import { uncertaintiesOf } from "./uncertainty";
@@ -31,31 +29,20 @@ export async function fitNetwork(
 ): Promise<FitResult<GaussianNetworkModel>> {
   const template = withEachConstant(given, compile(given), population);
   const network = compile(template);
-  const structure = structureOf(network, population, strategy);
-  checkAffordable(structure, strategy.maxCost);
-  if (structure.strata[0].system.height === 0)
+  const { samples, hidden, mayBeConfounded, checkDetermined } = summariseEvidence(network, population, strategy);
+  if (samples.every(({ residuals }) => residuals.length === 0))
     throw new EvidenceError("there is nothing to fit to: no variable is observed");
-  const profile = new Profile(structure, options.reml ?? false);
-  const perSolve = structure.strata[0].system.solveCost;
-  checkCost(
-    structure.cost + profile.linear.length * perSolve,
-    strategy.maxCost,
-    "too many constants are free; give a fixed variable a variance instead",
-  );
+  const profile = new Profile(network, hidden, samples, options.reml ?? false);
 
-  const found = await search(profile, freeLoadings(structure.lifting, profile.searched), options);
+  const found = await search(profile, freeLoadings(network, hidden, profile.searched), options);
   const { value, values, regression } = found.point;
   const checkpoint = fitCheckpoint({ signal: options.signal });
   const pause = (): Promise<void> => checkpoint({ iteration: found.iterations, logLikelihood: value });
-  const observed = needsObservedInformation(profile) ? await observedInformation(profile, found, pause) : undefined;
+  const hasWeights = profile.searched.some(({ role }) => role !== "variance");
+  const observed = mayBeConfounded && hasWeights ? await observedInformation(profile, found, pause) : undefined;
   const { standardErrors, unidentified, rank } = uncertaintiesOf(profile, found, observed);
-  const observations = profile.samples.reduce(
-    (sum, { multiplicity, conditioning }) => sum + multiplicity * conditioning.rank,
-    0,
-  );
-  // Evidence that other evidence determines is left out of the likelihood, so a posterior has to check it.
-  if (profile.samples.some(({ conditioning }) => conditioning.dependentRows.length > 0))
-    new Solution(structure, values, strategy.maxCost);
+  const observations = samples.reduce((sum, sample) => sum + sample.observations, 0);
+  checkDetermined(values);
 
   const { free } = network.parameters;
   const model = withValues(
@@ -65,7 +52,7 @@ export async function fitNetwork(
   );
   // A member without data gets no constant, as a later query would take the starting value for an estimate.
   const unused = new Set(
-    profile.linear.filter(({ path }, j) => regression.information.get(j, j) === 0 && isAddedConstant(given, path)),
+    profile.linear.filter(({ path }, j) => regression.lengths[j] === 0 && isAddedConstant(given, path)),
   );
   for (const { path } of unused) removeConstant(model, path);
   const written = new Map(freeParameters(template).map(({ name }, place) => [name, place]));

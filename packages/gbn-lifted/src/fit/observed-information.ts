@@ -1,5 +1,4 @@
 import { type Dense, dense } from "@liftpgm/linalg-kronecker";
-import { HIDDEN, OBSERVED } from "../lifting/graph";
 import type { Profile } from "./profile";
 import type { Found } from "./search";
 
@@ -7,16 +6,9 @@ import type { Found } from "./search";
 const STEP = 1e-6;
 
 /**
- * The average information takes residuals and their derivatives by a weight to be independent. They aren't where an
- * observed parent and its child can share a hidden cause.
+ * Minus the Hessian at the maximum, by differences of the gradient. `pause` is awaited between them. The average
+ * information takes residuals and their derivatives by a weight to be independent, which under confounding they aren't.
  */
-export function needsObservedInformation({ samples, searched }: Profile): boolean {
-  const { states, parents } = samples[0].system.equations.graph;
-  const hasWeights = searched.some(({ role }) => role !== "variance");
-  return hasWeights && states.includes(HIDDEN) && parents.some((parent) => states[parent] === OBSERVED);
-}
-
-/** Minus the Hessian at the maximum, by differences of the gradient. `pause` is awaited between them. */
 export async function observedInformation(
   profile: Profile,
   { point, score }: Found,

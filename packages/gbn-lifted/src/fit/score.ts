@@ -1,11 +1,9 @@
 import { type Dense, dense } from "@liftpgm/linalg-kronecker";
 import type { Parameter } from "../model/parameters";
-import { dot } from "../system/vectors";
-import { Change } from "./changes";
+import { addScaled, dot, isZero } from "../system/vectors";
 import { columnTimes } from "./design";
 import type { Regression } from "./regression";
-import type { StratumSample } from "./sample";
-import { inverseParts } from "./traces";
+import type { Sample } from "./sample";
 
 /** What is left of an information after the linear parameters took theirs is rounding, below this share. */
 const ABSORBED = 1e-11;
@@ -28,11 +26,11 @@ class ProjectedProducts {
     this.crossed = Array.from({ length: size }, () => new Float64Array(regression.linear.length));
   }
 
-  add(sample: StratumSample, set: number, weight: number, vectors: readonly (Float64Array | undefined)[]): void {
+  add(sample: Sample, set: number, weight: number, vectors: readonly (Float64Array | undefined)[]): void {
     const { products, regression } = this;
     vectors.forEach((vector, k) => {
       if (!vector) return;
-      sample.conditioning.solve(vector, sample.weighted);
+      sample.solve(vector, sample.weighted);
       for (let l = 0; l <= k; l++) {
         const other = vectors[l];
         if (other) products.data[k * products.rows + l] += weight * dot(other, sample.weighted);
@@ -81,7 +79,7 @@ export class Score {
     [this.gradient, this.expected, this.seen] = [0, 1, 2].map(() => new Float64Array(size));
     [this.ofCovariance, this.ofResiduals] = [0, 1].map(() => new ProjectedProducts(regression, size));
     const directions = isRestricted ? [...regression.directions()] : [];
-    for (const sample of regression.designs.keys()) this.addStratum(sample, directions, gradientOnly);
+    for (const sample of regression.designs.keys()) this.addSample(sample, directions, gradientOnly);
     this.information = this.ofResiduals.result();
     const { data } = this.information;
     for (const [i, product] of this.ofCovariance.result().data.entries()) data[i] += product / 2;
@@ -121,17 +119,17 @@ export class Score {
 
   /** By parameter, how the best linear parameters are expected to move with it. */
   get drifts(): Float64Array[] {
-    return this.ofResiduals.crossed.map((vector) => this.regression.solve(vector));
+    return this.ofResiduals.crossed.map((vector) => this.regression.toParameters(this.regression.solve(vector)));
   }
 
-  private addStratum(sample: StratumSample, directions: readonly Float64Array[], gradientOnly: boolean): void {
+  private addSample(sample: Sample, directions: readonly Float64Array[], gradientOnly: boolean): void {
     const { values, gradient } = this;
-    const changes = this.parameters.map((parameter) =>
-      sample.uses[parameter.slot] ? new Change(sample, parameter, values) : undefined,
+    if (!this.parameters.some(({ slot }) => sample.uses[slot])) return;
+    const changes = sample.changes(this.parameters, values);
+    for (const [k, change] of changes.entries()) this.expected[k] += change?.trace ?? 0;
+    const rooms = this.parameters.map(({ slot }) =>
+      sample.uses[slot] && this.shifting.has(slot) ? new Float64Array(sample.residuals.length) : undefined,
     );
-    if (!changes.some(Boolean)) return;
-    const parts = inverseParts(sample.conditioning);
-    for (const [k, change] of changes.entries()) this.expected[k] += sample.multiplicity * (change?.trace(parts) ?? 0);
     /** Adds the derivatives of −½ rᵀV⁻¹r, those through V to `squares`. */
     const differentiate = (
       at: Float64Array,
@@ -139,10 +137,11 @@ export class Score {
       squares: Float64Array,
       sign: number,
     ): (Float64Array | undefined)[][] => {
-      sample.weigh(at);
+      sample.findResiduals(at, sample.residuals);
+      sample.solve(sample.residuals, sample.weighted);
       const [covariances, residuals] = [
-        changes.map((change) => change?.ofCovariance()),
-        changes.map((change, k) => (this.shifting.has(this.parameters[k].slot) ? change?.ofResiduals(at) : undefined)),
+        changes.map((change) => change?.timesWeighted()),
+        rooms.map((room, k) => room && residualChange(sample, at, this.parameters[k].slot, room)),
       ];
       for (const [k, vector] of covariances.entries())
         if (vector) squares[k] += sign * weight * dot(vector, sample.weighted);
@@ -150,8 +149,8 @@ export class Score {
       return [covariances, residuals];
     };
     const hasLinear = this.regression.linear.some(({ slot }) => sample.uses[slot]);
-    for (let set = 0; set < sample.sets.count; set++) {
-      const weight = sample.read(set, false);
+    for (let set = 0; set < sample.setCount; set++) {
+      const weight = sample.select(set, false);
       const [covariances, residuals] = differentiate(values, weight, this.seen, 1);
       if (!gradientOnly) {
         this.ofCovariance.add(sample, set, weight, covariances);
@@ -159,7 +158,22 @@ export class Score {
       }
       // The restricted likelihood's −½ log det XᵀV⁻¹X changes as the misfit of one more set of data per column would.
       for (const direction of hasLinear ? directions : [])
-        differentiate(direction, sample.read(set, true), this.expected, -1);
+        differentiate(direction, sample.select(set, true), this.expected, -1);
     }
   }
+}
+
+/** dr by a weight, in which the sample's residuals at `values` are linear. Nothing where it is 0. */
+function residualChange(
+  sample: Sample,
+  values: Float64Array,
+  slot: number,
+  out: Float64Array,
+): Float64Array | undefined {
+  const value = values[slot];
+  values[slot] = value + 1;
+  sample.findResiduals(values, out);
+  values[slot] = value;
+  addScaled(out, -1, sample.residuals);
+  return isZero(out) ? undefined : out;
 }

@@ -1,8 +1,7 @@
-import { type Dense, dense, product, uncertainty } from "@liftpgm/linalg-kronecker";
+import { type Dense, dense, product, uncertainty, unidentifiedGroups } from "@liftpgm/linalg-kronecker";
 import type { Parameter } from "../model/parameters";
 import { dot } from "../system/vectors";
 import type { Profile } from "./profile";
-import { ALIASED } from "./regression";
 import type { Found } from "./search";
 
 const RESOLUTION_OF_DIFFERENCES = 1e-5;
@@ -22,19 +21,23 @@ export function uncertaintiesOf({ linear, searched }: Profile, found: Found, obs
     { ...found, information: observed ?? found.score.information },
     observed && RESOLUTION_OF_DIFFERENCES,
   );
-  const ofLinear = uncertainty(regression, ALIASED);
+  const aliased = unidentifiedGroups(regression.flat, regression.lengths);
+  const lost = new Set(aliased.flat());
+  const directions = regression.directions();
   const { drifts } = found.score;
   const inherited = (j: number): number => {
     const drift = Float64Array.from(drifts, (own) => own[j]);
     return dot(drift, product(ofSearched.covariance, dense(drift.length, 1, drift)).data);
   };
+  const errorOf = ({ slot }: Parameter, j: number): number | null =>
+    lost.has(j) ? null : Math.sqrt(directions.reduce((sum, own) => sum + own[slot] ** 2, inherited(j)));
   return {
     standardErrors: new Map([
       ...searched.map((parameter, k) => [parameter, ofSearched.standardErrors[k]] as const),
-      ...ofLinear.standardErrors.map((error, j) => [linear[j], error && Math.sqrt(error ** 2 + inherited(j))] as const),
+      ...linear.map((parameter, j) => [parameter, errorOf(parameter, j)] as const),
     ]),
     unidentified: [
-      ...ofLinear.unidentified.map((group) => group.map((j) => linear[j])),
+      ...aliased.map((group) => group.map((j) => linear[j])),
       ...ofSearched.unidentified.map((group) => group.map((k) => searched[k])),
     ],
     rank: regression.kept.length + searched.length,

@@ -9,3 +9,8 @@ export function dot(a: Float64Array, b: Float64Array): number {
 export function addScaled(target: Float64Array, factor: number, source: Float64Array): void {
   for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
 }
+
+export function isZero(vector: Float64Array): boolean {
+  for (let i = 0; i < vector.length; i++) if (vector[i] !== 0) return false;
+  return true;
+}

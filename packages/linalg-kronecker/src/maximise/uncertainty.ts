@@ -7,12 +7,18 @@ const RESOLUTION: number = 1e-6;
 /** A coordinate takes part in a flat direction if it moves by this share of the leading one, in standard errors. */
 const INVOLVED: number = 1e-2;
 
+/** A unit step in the coordinate `leader`, with others following so as to lose least. */
+export interface FlatDirection {
+  readonly leader: number;
+  readonly direction: Float64Array;
+}
+
 interface Split {
   /** Coordinates whose information is positive definite, and its Cholesky factor. */
   readonly kept: readonly number[];
   readonly factor: Dense;
-  /** For each other coordinate, a unit step in it with the kept ones following so as to lose least. */
-  readonly flat: readonly { readonly leader: number; readonly direction: Float64Array }[];
+  /** One for each other coordinate. */
+  readonly flat: readonly FlatDirection[];
 }
 
 /** Splits the `free` coordinates into those that the information determines and directions without downward curvature. */
@@ -30,6 +36,22 @@ export function splitByCurvature(information: Dense, free: readonly number[], to
     return [{ leader, direction }];
   });
   return { kept, factor, flat };
+}
+
+/**
+ * The groups of coordinates that these directions move together.
+ * @param weights By coordinate, the root of its own information.
+ */
+export function unidentifiedGroups(flat: readonly FlatDirection[], weights: ArrayLike<number>): number[][] {
+  let groups: number[][] = [];
+  for (const { leader, direction } of flat) {
+    const follows = (i: number): boolean => Math.abs(direction[i]) * weights[i] > INVOLVED * weights[leader];
+    const group = new Set([leader, ...(weights[leader] > 0 ? [...direction.keys()].filter(follows) : [])]);
+    const joined = groups.filter((other) => other.some((i) => group.has(i)));
+    const members = [...new Set([...group, ...joined.flat()])].sort((a, b) => a - b);
+    groups = [...groups.filter((other) => !joined.includes(other)), members];
+  }
+  return groups;
 }
 
 export interface Uncertainty {
@@ -55,15 +77,8 @@ export function uncertainty(
     all.filter((i) => !atBound.includes(i)),
     tolerance,
   );
-  const weight = (i: number): number => Math.sqrt(Math.max(information.get(i, i), 0));
-  let unidentified: number[][] = [];
-  for (const { leader, direction } of flat) {
-    const follows = (i: number): boolean => Math.abs(direction[i]) * weight(i) > INVOLVED * weight(leader);
-    const group = [leader, ...(weight(leader) > 0 ? kept.filter(follows) : [])];
-    const joined = unidentified.filter((other) => other.some((i) => group.includes(i)));
-    const members = new Set([...group, ...joined.flat()]);
-    unidentified = [...unidentified.filter((other) => !joined.includes(other)), all.filter((i) => members.has(i))];
-  }
+  const weights = all.map((i) => Math.sqrt(Math.max(information.get(i, i), 0)));
+  const unidentified = unidentifiedGroups(flat, weights);
   const inverse = dense(kept.length, kept.length);
   invertCholesky(inverse, factor);
   const covariance = dense(all.length, all.length);

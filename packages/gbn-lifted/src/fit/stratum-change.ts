@@ -1,24 +1,25 @@
 import type { Parameter } from "../model/parameters";
 import { addRow, type LoadingMatrix, rowTimes } from "../system/loadings";
-import { addScaled, dot } from "../system/vectors";
-import { LEAST_VARIANCE, type StratumSample } from "./sample";
+import { addScaled, dot, isZero } from "../system/vectors";
+import { type Change, LEAST_VARIANCE } from "./sample";
+import type { StratumSample } from "./stratum-sample";
 import type { InverseParts } from "./traces";
 
 /**
- * How a stratum's V = ZZᵀ + D and its residuals change with one variance or weight. A weight occurs at most once on
- * any path, so both Z and the residuals are linear in it, and a difference over one unit is their exact derivative.
+ * How a stratum's V = ZZᵀ + D changes with one variance or weight. A weight occurs at most once on any path, so Z is
+ * linear in it, and a difference over one unit is the exact derivative.
  */
-export class Change {
+export class StratumChange implements Change {
+  readonly trace: number;
   /** dZ, unless it is 0. */
   private readonly loadings?: LoadingMatrix;
-  /** Buffers for the results of `ofCovariance` and `ofResiduals`. */
   private covariance?: Float64Array;
-  private residuals?: Float64Array;
 
   constructor(
     private readonly sample: StratumSample,
     private readonly parameter: Parameter,
     values: Float64Array,
+    parts: InverseParts,
   ) {
     const { matrix, system } = sample.conditioning;
     const { slot, role } = parameter;
@@ -28,18 +29,17 @@ export class Change {
         : system.loadings.at(values.with(slot, values[slot] + 1), LEAST_VARIANCE).entries;
     if (role !== "variance") addScaled(entries, -1, matrix.entries);
     if (!isZero(entries)) this.loadings = { starts: matrix.starts, columns: matrix.columns, entries };
+    this.trace = sample.multiplicity * this.traceOfOne(parts);
   }
 
-  /** tr(V⁻¹dV). */
-  trace({ diagonal, loadings }: InverseParts): number {
+  private traceOfOne({ diagonal, loadings }: InverseParts): number {
     const { variances } = this.sample.system;
     let sum = this.loadings ? 2 * dot(this.loadings.entries, loadings) : 0;
     for (let row = 0; row < variances.length; row++) if (variances[row] === this.parameter.slot) sum += diagonal[row];
     return sum;
   }
 
-  /** dV · V⁻¹r right after the sample has weighed r, or nothing where dV is 0. */
-  ofCovariance(): Float64Array | undefined {
+  timesWeighted(): Float64Array | undefined {
     const { system, weighted, conditioning } = this.sample;
     const { loadings, parameter } = this;
     if (!loadings && parameter.role !== "variance") return undefined;
@@ -52,20 +52,6 @@ export class Change {
       addProducts(conditioning.matrix, rows, moved, result);
     }
     return result;
-  }
-
-  /** dr for the residuals that the sample has found at `values`, or nothing where it is 0. */
-  ofResiduals(values: Float64Array): Float64Array | undefined {
-    const { system, buffers } = this.sample;
-    const { slot, role } = this.parameter;
-    if (role === "variance") return undefined;
-    this.residuals ??= new Float64Array(system.height);
-    const value = values[slot];
-    values[slot] = value + 1;
-    system.equations.propagate(values, buffers.data, this.residuals);
-    values[slot] = value;
-    addScaled(this.residuals, -1, buffers.residuals);
-    return isZero(this.residuals) ? undefined : this.residuals;
   }
 }
 
@@ -99,9 +85,4 @@ function addProducts(
     byRow[row] += rowTimes(matrix, nodes[row], right);
     if (left && byColumn) addRow(matrix, nodes[row], left[row], byColumn);
   }
-}
-
-function isZero(vector: Float64Array): boolean {
-  for (let i = 0; i < vector.length; i++) if (vector[i] !== 0) return false;
-  return true;
 }

@@ -4,6 +4,6 @@ export { RecentCache } from "./cache";
 export { hasTable, refuseJointBatch } from "./compiled";
 export { asModel, byTerms, Components } from "./components";
 export { Conditional } from "./conditional";
-export { emOptions, unsettled } from "./fit/fit";
+export { type EmSteps, emOptions, iterate, unsettled } from "./fit/iterate";
 export { normalised } from "./read-model";
 export { checkEpsilon } from "./select";

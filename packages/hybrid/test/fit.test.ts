@@ -87,3 +87,25 @@ test("what the rows don't determine, or rule out, is reported", async () => {
   await expect(line(normal(0, { fit: 0 })).fit(points)).rejects.toThrow("must start above 0");
   await expect(line(free()).fit(points, { reml: true })).rejects.toThrow("reml");
 });
+
+test("classes that overlap are found in few iterations, from rows that repeat", async () => {
+  const random = seededRandom(3);
+  const names = ["A", "B", "C", "D"];
+  const withItems = (table, Class) =>
+    network({
+      Class,
+      ...Object.fromEntries(names.map((name) => [name, { values: ["no", "yes"], given: ["Class"], table }])),
+    });
+  const truth = withItems([0.65, 0.35, 0.35, 0.65], coin(0.3));
+  const rows = Array.from({ length: 3000 }, () => ({ ...drawHybrid(truth, random), Class: undefined }));
+  const template = hybridNetwork(withItems("fit", { ...coin(), table: "fit" }));
+  const { model, converged, iterations, logLikelihood } = await template.fit(tableOf(truth, rows));
+  const likelihoodOf = (own) =>
+    hybridNetwork(own)
+      .batch(tableOf(truth, rows), [])
+      .logLikelihoods.reduce((a, b) => a + b);
+  expect(converged).toBe(true);
+  expect(iterations).toBeLessThan(400);
+  expectClose(logLikelihood, likelihoodOf(model));
+  expect(logLikelihood).toBeGreaterThan(likelihoodOf(truth));
+});

@@ -3,12 +3,10 @@ import {
   EvidenceError,
   type FitOptions,
   type FitResult,
-  fitCheckpoint,
   formatPath,
   informationCriteria,
   type Path,
   type PlainRows,
-  QueryError,
 } from "@liftpgm/core";
 import { groupByPattern } from "../batch/groups";
 import type { Mixture } from "../mixture";
@@ -18,29 +16,13 @@ import type { GaussianMixtureModel, KnownMixtureModel } from "../schema";
 import { runEm } from "./em";
 import type { Data } from "./expectation";
 import { allFree, countParameters, type Freedom, freedomOf, freePaths } from "./freedom";
+import { emOptions, unsettled } from "./iterate";
 import { type Candidate, searchComponents } from "./search";
-
-const DEFAULT_MAX_ITERATIONS = 2000;
-const GAIN_PER_ROW = 1e-10;
 
 export interface MixtureFit extends FitResult<KnownMixtureModel> {
   /** Where the model gave only `components`: how each number of them fared. */
   readonly candidates: readonly Candidate[];
 }
-
-/** What every fit by EM takes from its options. */
-export function emOptions(options: FitOptions): {
-  tolerance: number;
-  maxIterations: number;
-  checkpoint: ReturnType<typeof fitCheckpoint>;
-} {
-  if (options.reml) throw new QueryError("reml applies only to Gaussian networks");
-  const { maxIterations = DEFAULT_MAX_ITERATIONS } = options;
-  return { tolerance: GAIN_PER_ROW, maxIterations, checkpoint: fitCheckpoint(options) };
-}
-
-export const unsettled = (iterations: number): string =>
-  `The likelihood was still rising after ${iterations} iterations of EM, so the estimates haven't settled.`;
 
 export async function fitMixture(read: ReadModel, table: PlainRows, options: FitOptions): Promise<MixtureFit> {
   const { model, names, mixture: start } = read;
@@ -54,7 +36,7 @@ export async function fitMixture(read: ReadModel, table: PlainRows, options: Fit
     start && given
       ? { best: await runEm(start, data, given, em), candidates: [], warnings: [] }
       : await searchComponents(names, data, counts, { ...em, restarts: model.restarts, seed: options.seed });
-  const { mixture, logLikelihood, converged, iterations } = best;
+  const { model: mixture, logLikelihood, converged, iterations } = best;
   const freedom = given ?? allFree(mixture.weights.length);
   const fitted = withEstimates(model, mixture, freedom);
   return {

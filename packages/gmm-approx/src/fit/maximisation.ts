@@ -26,7 +26,7 @@ export function maximisation(
   statistics: readonly Statistics[],
   freedom: Freedom,
   mayMoveOnly: boolean,
-): { mixture: Mixture; movedOnly: boolean } {
+): { model: Mixture; isPartial: boolean } {
   const { names } = old;
   const means = [...old.means];
   const covariances = [...old.covariances];
@@ -56,7 +56,7 @@ export function maximisation(
   });
   const total = statistics.reduce((sum, { weight }) => sum + weight, 0);
   const weights = freedom.weights ? Float64Array.from(statistics, ({ weight }) => weight / total) : old.weights;
-  return { mixture: new Mixture(names, weights, means, covariances), movedOnly };
+  return { model: new Mixture(names, weights, means, covariances), isPartial: movedOnly };
 }
 
 /** The shift nearest to `average` in the covariance's metric that leaves the fixed variables where they are. */

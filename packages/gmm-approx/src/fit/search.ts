@@ -1,8 +1,9 @@
 import { EvidenceError, informationCriteria, seededRandom } from "@liftpgm/core";
 import { Mixture } from "../mixture";
-import { type EmOptions, type EmResult, orCollapse, runEm } from "./em";
+import { type EmResult, orCollapse, runEm } from "./em";
 import type { Data } from "./expectation";
 import { allFree, countParameters } from "./freedom";
+import type { EmOptions } from "./iterate";
 import { CollapseError } from "./maximisation";
 import { Seeder } from "./seeding";
 
@@ -52,10 +53,10 @@ export async function searchComponents(
   }
   if (!best) throw failures[0][1];
   const warnings = failures.map(([components, { reason }]) => `No fit has ${components} components: ${reason}.`);
-  if (counts.length > 1 && best.result.mixture.weights.length === most) {
+  if (counts.length > 1 && best.result.model.weights.length === most) {
     warnings.push(`BIC is least at ${most} components, the most that were tried; more may fit better.`);
   }
-  return { best: { ...best.result, mixture: sortedByFirstMean(best.result.mixture) }, candidates, warnings };
+  return { best: { ...best.result, model: sortedByFirstMean(best.result.model) }, candidates, warnings };
 }
 
 /** Takes the most promising start that doesn't collapse to its maximum. */
@@ -75,14 +76,12 @@ async function bestOfRestarts(
     const trial = await orCollapse(runEm(start, seeder.sample, freedom, brief));
     // What collapses on a sample may be sound on all rows.
     const isUnsure = trial instanceof CollapseError && seeder.sample.count < data.count;
-    trials.push(
-      isUnsure ? { mixture: start, logLikelihood: -Number.MAX_VALUE, converged: false, iterations: 0 } : trial,
-    );
+    trials.push(isUnsure ? { model: start, logLikelihood: -Number.MAX_VALUE, converged: false, iterations: 0 } : trial);
   }
   const sound = trials.filter((trial): trial is EmResult => !(trial instanceof CollapseError));
   let [outcome] = trials;
-  for (const { mixture } of sound.sort((a, b) => b.logLikelihood - a.logLikelihood)) {
-    outcome = await orCollapse(runEm(mixture, data, freedom, options));
+  for (const { model } of sound.sort((a, b) => b.logLikelihood - a.logLikelihood)) {
+    outcome = await orCollapse(runEm(model, data, freedom, options));
     if (!(outcome instanceof CollapseError)) break;
   }
   return outcome;

@@ -4,6 +4,7 @@ import type { Block } from "../block";
 import { CERTAIN } from "../configurations";
 import type { Inference } from "../inference";
 import { assignConfiguration, configurationOf, type Network } from "../network";
+import { remember } from "../remember";
 import { newStatistics, type Statistics } from "./statistics";
 
 /** The statistics of each variable, from those of the rows that observe it and all its parents. */
@@ -33,8 +34,8 @@ export function observedStatistics(network: Network, { columns }: PlainRows, row
   return statistics;
 }
 
-/** Adds one row's expected statistics. Variables that are no ancestors of its evidence say nothing, and are left out. */
-export function addExpected(statistics: readonly Statistics[], inference: Inference): void {
+/** Adds the expected statistics of a row's copies. Variables that are no ancestors of its evidence say nothing, and are left out. */
+export function addExpected(statistics: readonly Statistics[], inference: Inference, copies: number): void {
   const { structure, tables } = inference;
   const { sizes } = structure.network;
   const { scratch } = tables;
@@ -44,43 +45,65 @@ export function addExpected(statistics: readonly Statistics[], inference: Infere
     const table = scope.length > 0 ? tables.distribution(scope) : CERTAIN.weights;
     for (let index = 0; index < table.length; index++) {
       assignConfiguration(sizes, scope, index, scratch);
-      counts[configurationOf(sizes, family, scratch)] += table[index];
+      counts[configurationOf(sizes, family, scratch)] += copies * table[index];
     }
   }
-  for (const block of structure.smallBlocks) addBlock(statistics, inference, block);
+  for (const block of structure.smallBlocks) addBlock(statistics, inference, block, copies);
 }
 
-function addBlock(statistics: readonly Statistics[], { structure, tables }: Inference, block: Block): void {
+function addBlock(
+  statistics: readonly Statistics[],
+  { structure, tables }: Inference,
+  block: Block,
+  copies: number,
+): void {
   const { nodes, sizes } = structure.network;
   const { scratch } = tables;
   const { members, switches, hidden } = block;
   const table = switches.length > 0 ? tables.distribution(switches) : CERTAIN.weights;
   for (let index = 0; index < table.length; index++) {
-    if (table[index] === 0) continue;
+    const weight = copies * table[index];
+    if (weight === 0) continue;
     assignConfiguration(sizes, switches, index, scratch);
     const covariance = hidden.length > 0 ? block.fillIn(scratch) : undefined;
     for (const member of members) {
       const moments = statistics[member].moments[configurationOf(sizes, nodes[member].given, scratch)];
-      moments.add(table[index], scratch);
-      if (covariance) moments.addCovariance(table[index], covariance, hidden);
+      moments.add(weight, scratch);
+      if (covariance) moments.addCovariance(weight, covariance, hidden);
     }
   }
 }
 
-/** Rows in which no missing cell is an ancestor of an observed one are settled: they need no inference. */
-export function splitRows(
-  { nodes }: Network,
-  table: PlainRows,
-): { settled: Int32Array; open: Int32Array; count: number } {
+export interface SplitRows {
+  /** Rows in which no missing cell is an ancestor of an observed one. They need no inference. */
+  readonly settled: Int32Array;
+  /** The others, each with the number of rows that it stands for: rows of categories alone often repeat. */
+  readonly open: ReadonlyMap<number, number>;
+  /** Of all rows that have a value. */
+  readonly count: number;
+}
+
+export function splitRows({ nodes }: Network, table: PlainRows): SplitRows {
   const settled: number[] = [];
-  const open: number[] = [];
+  const open = new Map<number, number>();
+  let count = 0;
   for (const { rows, observedCount } of internals.groupByPattern(table)) {
     if (observedCount === 0) continue;
+    count += rows.length;
     const isMissing = Array.from(valuesOfRow(table, rows[0]), Number.isNaN);
     const isOpen = nodes.some(
       ({ given, parents }, i) => !isMissing[i] && [...given, ...parents].some((p) => isMissing[p]),
     );
-    for (const row of rows) (isOpen ? open : settled).push(row);
+    const mayRepeat = nodes.every(({ values }, i) => isMissing[i] || values);
+    const firsts = new Map<string, number>();
+    for (const row of rows) {
+      if (!isOpen) {
+        settled.push(row);
+        continue;
+      }
+      const first = mayRepeat ? remember(firsts, valuesOfRow(table, row).join(), () => row) : row;
+      open.set(first, (open.get(first) ?? 0) + 1);
+    }
   }
-  return { settled: Int32Array.from(settled), open: Int32Array.from(open), count: settled.length + open.length };
+  return { settled: Int32Array.from(settled), open, count };
 }

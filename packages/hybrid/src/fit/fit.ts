@@ -18,6 +18,7 @@ import { structuresFor } from "../structure";
 import { addExpected, observedStatistics, splitRows } from "./expectation";
 import { firstGuess, isNeverObserved } from "./first-guess";
 import { logLikelihoodOf, maximisation } from "./maximisation";
+import { numbersOf, withNumbers } from "./numbers";
 import { report } from "./report";
 import { newStatistics, type Statistics } from "./statistics";
 
@@ -26,7 +27,7 @@ export async function fitNetwork(
   table: PlainRows,
   options: FitOptions,
 ): Promise<FitResult<HybridNetworkModel>> {
-  const { tolerance, maxIterations, checkpoint } = internals.emOptions(options);
+  const em = internals.emOptions(options);
   const { maxCost = DEFAULT_MAX_COST } = options;
   checkStarts(read);
   const { settled, open, count } = splitRows(read.network, table);
@@ -36,36 +37,37 @@ export async function fitNetwork(
     const statistics = newStatistics(network, observed);
     const structureOf = structuresFor(network, maxCost);
     let logLikelihood = logLikelihoodOf(network, observed);
-    for (const row of open) {
+    for (const [row, copies] of open) {
       const values = valuesOfRow(table, row);
       const inference = new Inference(structureOf(values), values, {
         epsilon: undefined,
         maxCost,
         place: table.placeOf(row),
       });
-      addExpected(statistics, inference);
-      logLikelihood += inference.logLikelihood;
+      addExpected(statistics, inference, copies);
+      logLikelihood += copies * inference.logLikelihood;
     }
     return { statistics, logLikelihood };
   };
 
-  let converged = open.length === 0;
-  let network = converged
-    ? maximisation(read.network, read.declarations, observed, false)
-    : firstGuess(read, table, options.seed);
-  let expected = expectation(network);
-  let iterations = 0;
-  while (!converged && iterations < maxIterations) {
-    const before = expected.logLikelihood;
-    network = maximisation(network, read.declarations, expected.statistics, false);
-    expected = expectation(network);
-    converged = expected.logLikelihood - before < tolerance * count;
-    await checkpoint({ iteration: ++iterations, logLikelihood: expected.logLikelihood });
-  }
+  const maximise = (network: Network, statistics: readonly Statistics[]): Network =>
+    maximisation(network, read.declarations, statistics, false);
+  const steps: internals.EmSteps<Network, Statistics[]> = {
+    rows: count,
+    expect: expectation,
+    maximise: (network, statistics) => ({ model: maximise(network, statistics), isPartial: false }),
+    numbersOf,
+    withNumbers,
+  };
 
-  const { logLikelihood, statistics } = expected;
-  const { model, estimates, parameters, warnings } = report(read, network, statistics, open.length === 0);
-  const unseen = network.nodes.filter((_, variable) => open.length > 0 && isNeverObserved(table, variable));
+  const isComplete = open.size === 0;
+  const start = isComplete ? maximise(read.network, observed) : firstGuess(read, table, options.seed);
+  const outcome = isComplete
+    ? { model: start, ...expectation(start), converged: true, iterations: 0 }
+    : await internals.iterate(start, steps, em);
+  const { model: network, logLikelihood, statistics, converged, iterations } = outcome;
+  const { model, estimates, parameters, warnings } = report(read, network, statistics, isComplete);
+  const unseen = network.nodes.filter((_, variable) => !isComplete && isNeverObserved(table, variable));
   return {
     model,
     logLikelihood,

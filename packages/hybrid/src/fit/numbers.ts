@@ -1,0 +1,35 @@
+import type { Network } from "../network";
+
+/** A network's numbers in one list, for EM to extrapolate, with the square of each one's unit. */
+export function numbersOf({ nodes }: Network): { values: number[]; squaredUnits: number[] } {
+  const pairs = nodes.flatMap(({ table, cases }) => [
+    ...Array.from(table, (probability) => [probability, probability]),
+    ...cases.flatMap(({ intercept, variance, parents }) => [
+      [intercept, variance],
+      [variance, variance ** 2],
+      ...parents.map(([, weight]) => [weight, 0]),
+    ]),
+  ]);
+  return { values: pairs.map(([value]) => value), squaredUnits: pairs.map(([, unit]) => unit) };
+}
+
+/** The inverse of {@link numbersOf}. A row of a table or a case stays as it is if it would lose a positive number. */
+export function withNumbers(network: Network, values: readonly number[]): Network {
+  let at = 0;
+  const isSound = (value: number, earlier: number): boolean => value > 0 || value === earlier;
+  const nodes = network.nodes.map((node, variable) => {
+    const size = network.sizes[variable];
+    const table = node.table.slice();
+    for (let start = 0; start < table.length; start += size, at += size) {
+      const row = values.slice(at, at + size);
+      if (row.every((probability, i) => isSound(probability, table[start + i]))) table.set(row, start);
+    }
+    const cases = node.cases.map((old) => {
+      const [intercept, variance] = [values[at++], values[at++]];
+      const parents = old.parents.map(([parent]) => [parent, values[at++]] as const);
+      return isSound(variance, old.variance) ? { intercept, variance, parents } : old;
+    });
+    return { ...node, table, cases };
+  });
+  return { ...network, nodes };
+}

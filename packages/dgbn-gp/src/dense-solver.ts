@@ -82,7 +82,8 @@ export class DenseSolver implements Solver {
     const n = observed.length;
     const steps = pickNumbers(events.steps, observed);
     const lowRank = lowRankFactor(this.kernel, steps, this.channel.noise);
-    const shapes = { matrix: lowRank ? [0, 0] : [n, n], whitened: [n, 1], batch: [n, BATCH] } as const;
+    const stored = lowRank ? 0 : n;
+    const shapes = { matrix: [stored, stored], whitened: [n, 1], batch: [n, BATCH] } as const;
     const factorise = ({ matrix, whitened, batch }: Record<keyof typeof shapes, Dense>): Factored => {
       const factor = lowRank ?? this.fullFactor(observed, steps, matrix);
       return { steps, factor, whitened, batch, logLikelihood: this.whitenValues(observed, factor, whitened) };

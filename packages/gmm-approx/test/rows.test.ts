@@ -73,6 +73,18 @@ test.each([
   expectAsSingleQueries(mixture, table, rows, ["x3", "x0", "x3", "x2"], { epsilon }, 23);
 });
 
+test.each(["separated", "overlapping"])(
+  "many %s components of many variables answer as single queries do",
+  (layout) => {
+    const { model, table, rows } = problem({ seed: 4, components: 24, size: 27, layout, rows: 603 });
+    for (const j of [0, 3]) {
+      delete table.columns[`x${j}`];
+      for (const row of rows) row[j] = Number.NaN;
+    }
+    expectAsSingleQueries(gaussianMixture(model), table, rows, ["x3", "x0"], {}, 7);
+  },
+);
+
 test("singular and nearly singular components take the route that can handle them", () => {
   for (const variance of [0, 1e-9]) {
     const { model, table, rows } = problem({

@@ -53,6 +53,67 @@ export function scaleRows(count: i32, width: i32, out: i32, rows: i32, scales: i
   }
 }
 
+function addScaled(at: i32, weight: i32, left: v128, right: v128): void {
+  const scale = v128.load_splat<f64>(weight);
+  v128.store(at, multiplyAdd(v128.load(at), scale, left));
+  v128.store(at, multiplyAdd(v128.load(at, 16), scale, right), 16);
+}
+
+export function addLines(
+  count: i32,
+  list: i32,
+  weights: i32,
+  rows: i32,
+  width: i32,
+  matrix: i32,
+  out: i32,
+  outWidth: i32,
+): void {
+  const intercepts = (width >> 3) * outWidth;
+  for (; count > 0; count -= 4, list += 16, weights += 32) {
+    // A short group repeats its last row, and adds it once.
+    const i0 = load<i32>(list);
+    const i1 = load<i32>(list + 4 * min(1, count - 1));
+    const i2 = load<i32>(list + 4 * min(2, count - 1));
+    const i3 = load<i32>(list + 4 * min(3, count - 1));
+    for (let j = 0; j < outWidth; j += 32) {
+      const end = matrix + j + intercepts;
+      let l0 = v128.load(end);
+      let r0 = v128.load(end, 16);
+      let l1 = l0;
+      let r1 = r0;
+      let l2 = l0;
+      let r2 = r0;
+      let l3 = l0;
+      let r3 = r0;
+      let p0 = rows + i0 * width;
+      let p1 = rows + i1 * width;
+      let p2 = rows + i2 * width;
+      let p3 = rows + i3 * width;
+      for (let q = matrix + j; q !== end; q += outWidth, p0 += 8, p1 += 8, p2 += 8, p3 += 8) {
+        const left = v128.load(q);
+        const right = v128.load(q, 16);
+        let x = v128.load_splat<f64>(p0);
+        l0 = multiplyAdd(l0, x, left);
+        r0 = multiplyAdd(r0, x, right);
+        x = v128.load_splat<f64>(p1);
+        l1 = multiplyAdd(l1, x, left);
+        r1 = multiplyAdd(r1, x, right);
+        x = v128.load_splat<f64>(p2);
+        l2 = multiplyAdd(l2, x, left);
+        r2 = multiplyAdd(r2, x, right);
+        x = v128.load_splat<f64>(p3);
+        l3 = multiplyAdd(l3, x, left);
+        r3 = multiplyAdd(r3, x, right);
+      }
+      inline.always(addScaled(out + i0 * outWidth + j, weights, l0, r0));
+      if (count > 1) inline.always(addScaled(out + i1 * outWidth + j, weights + 8, l1, r1));
+      if (count > 2) inline.always(addScaled(out + i2 * outWidth + j, weights + 16, l2, r2));
+      if (count > 3) inline.always(addScaled(out + i3 * outWidth + j, weights + 24, l3, r3));
+    }
+  }
+}
+
 function centred(at: i32, centre: v128): v128 {
   return f64x2.sub(v128.load(at), centre);
 }
@@ -63,8 +124,10 @@ function sumOfSquares(a: v128, b: v128, c: v128, d: v128): v128 {
 
 /** Lanes hold rows here, unlike in the product's tile, so that the squares add up without leaving the registers. */
 export function scoreRows(
-  count: i32,
+  from: i32,
+  to: i32,
   width: i32,
+  depth: i32,
   scores: i32,
   rows: i32,
   centre: i32,
@@ -76,10 +139,11 @@ export function scoreRows(
   scratch: i32,
 ): void {
   const minusHalf = f64x2.splat(-0.5);
-  for (let at = 0; at < 8 * count; at += 32, rows += 4 * width) {
+  rows += from * width;
+  for (let at = 8 * from; at < 8 * to; at += 32, rows += 4 * width) {
     let front = f64x2.add(f64x2.splat(peak), v128.load(offsets + at));
     let back = f64x2.add(f64x2.splat(peak), v128.load(offsets + at, 16));
-    for (let j = 0, block = scratch; j < width; j += 32, block += 128) {
+    for (let j = 0, block = scratch; j < depth; j += 32, block += 128) {
       const first = rows + j;
       const second = first + width;
       const third = second + width;
@@ -163,7 +227,7 @@ export function scoreRows(
       }
       front = multiplyAdd(front, minusHalf, inline.always(sumOfSquares(f0, f1, f2, f3)));
       back = multiplyAdd(back, minusHalf, inline.always(sumOfSquares(b0, b1, b2, b3)));
-      if (j === 0 || j + 32 === width) continue;
+      if (j === 0 || j + 32 === depth) continue;
       const frontTrails = f64x2.lt(front, f64x2.sub(v128.load(best + at), f64x2.splat(cut)));
       const backTrails = f64x2.lt(back, f64x2.sub(v128.load(best + at, 16), f64x2.splat(cut)));
       if (i64x2.all_true(v128.and(frontTrails, backTrails))) break;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import {
+  addLines,
   addMoments,
   asList,
   centreRows,
@@ -31,6 +32,22 @@ test("rows are gathered, centred and scaled", () => {
   expect([...scaled.data]).toEqual([8, 0, 12, 14, 0, 3, 6, 9]);
   expect([...sums.data]).toEqual([8, 3, 18, 23]);
   expect(() => centreRows(dense(2, 4), rows, asList(list), centre)).toThrow(LinalgError);
+});
+
+test("weighted lines are added to the listed rows only", () => {
+  const memory = workspace({ rows: [7, 4], lines: [5, 8], out: [7, 8], list: [1, 8], weights: [1, 5] });
+  const { rows, lines, out, list, weights } = memory;
+  for (const { data } of [rows, lines, out, weights]) data.set(data.map((_, i) => Math.sin(i * i + data.length)));
+  const listed = [0, 2, 3, 4, 6];
+  asList(list).set(listed);
+  const expected = out.toRows().map((row, r) =>
+    row.map((old, j) => {
+      const line = [...rows.toRows()[r], 1].reduce((sum, x, i) => sum + x * lines.get(i, j), 0);
+      return old + (weights.data[listed.indexOf(r)] ?? 0) * line;
+    }),
+  );
+  addLines(out, asList(list), weights, rows, lines);
+  expect(out.toRows()).toEqual(expected.map((row) => row.map((entry) => expect.closeTo(entry, 12))));
 });
 
 test("scores are Mahalanobis distances, unless they fall past the cut", () => {

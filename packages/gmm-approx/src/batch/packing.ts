@@ -34,6 +34,8 @@ export interface ComponentParts {
   readonly matrix: Dense;
   /** Follows a regression as a further row: the conditional means where all inputs are 0. */
   readonly intercepts: Dense;
+  /** The two together. */
+  readonly lines: Dense;
 }
 
 /** Views of component k in `numbers`, which is the packed matrix or a copy of it. */
@@ -46,6 +48,7 @@ export function partsOf({ slots, inputs, firstHidden }: Packed, numbers: Dense, 
     whitening: numbers.view(start + slots.length + outputs, inputs, inputs),
     matrix: numbers.view(start + slots.length + outputs + inputs * inputs, inputs, outputs),
     intercepts: numbers.view(start + numbers.columns - outputs, 1, outputs),
+    lines: numbers.view(start + numbers.columns - (inputs + 1) * outputs, inputs + 1, outputs),
   };
 }
 

@@ -25,7 +25,7 @@ export class ScatteredTile extends Tile {
       centreRows(deviations, values, list, mean);
       multiply(pulls.view(0, rows.length, room.columns), deviations, precision);
       this.solveHoles(k);
-      scoreRows(this.weightsOf(k), deviations, zeros, whitening, this.packed.peaks[k], this.scoring);
+      scoreRows(this.weightsOf[k], deviations, zeros, whitening, this.packed.peaks[k], this.scoring);
     });
   }
 

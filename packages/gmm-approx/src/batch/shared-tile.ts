@@ -1,7 +1,12 @@
 import { valuesOfRow } from "@liftpgm/core";
-import { centreRows, type Dense, multiply, scoreRows } from "@liftpgm/linalg-kronecker";
+import { addLines, centreRows, type Dense, multiply, type Scoring, scoreRows } from "@liftpgm/linalg-kronecker";
 import type { SharedPacked } from "./packing";
 import { Tile } from "./tile";
+
+/** So many coordinates mostly tell which of well separated components a row belongs to. */
+const GLANCE = 8;
+/** Looking for leaders pays from this many inputs and components on, while so small a share of the weights isn't 0. */
+const LEADERS = { inputs: 20, components: 16, share: 0.1 };
 
 /** Rows that observe the same variables, and so share each component's factor and regression. */
 export class SharedTile extends Tile<SharedPacked> {
@@ -14,11 +19,51 @@ export class SharedTile extends Tile<SharedPacked> {
       this.scoreWithConstraints();
       return;
     }
-    const { values } = this.setting.memory;
-    const loaded = values.view(0, this.rows.length, values.columns);
-    this.components.forEach(({ mean, whitening }, k) => {
-      scoreRows(this.weightsOf(k), loaded, mean, whitening, this.packed.peaks[k], this.scoring);
-    });
+    const { inputs, peaks } = this.packed;
+    const isLarge = inputs >= LEADERS.inputs && peaks.length >= LEADERS.components;
+    if (isLarge && this.scoring.cut < Infinity && this.shareWeighted() < LEADERS.share) this.scoreLeaders();
+    this.scoreAll(this.scoring);
+  }
+
+  /** Sets `means` to the loaded rows' posterior means of the targets. */
+  predict(means: Dense): void {
+    means.data.fill(0);
+    for (let k = 0; k < this.components.length; k++) {
+      addLines(means, this.list, this.listRows(k), this.setting.memory.values, this.components[k].lines);
+    }
+  }
+
+  private scoreAll(scoring: Scoring): void {
+    for (let k = 0; k < this.components.length; k++) this.scoreOne(k, scoring);
+  }
+
+  private scoreOne(k: number, scoring: Scoring): void {
+    const { mean, whitening } = this.components[k];
+    scoreRows(this.weightsOf[k], this.loaded, mean, whitening, this.packed.peaks[k], scoring);
+  }
+
+  /** Of the weights of the previous tile's first row, which are still in place. */
+  private shareWeighted(): number {
+    return this.weightsOf.reduce((count, own) => count + Number(own.get(0, 0) > 0), 0) / this.weightsOf.length;
+  }
+
+  /** Raises each row's best to the score of the component that leads at a glance, so that the others are soon abandoned. */
+  private scoreLeaders(): void {
+    const { rows, scoring, list: leaders } = this;
+    const { weights, best } = this.setting.memory;
+    this.scoreAll({ ...scoring, depth: GLANCE });
+    const [scores, highest] = [weights.data, best.data];
+    leaders.fill(0);
+    for (let k = 0; k < weights.rows; k++) {
+      for (let r = 0, at = k * weights.columns; r < rows.length; r++) if (scores[at++] === highest[r]) leaders[r] = k;
+    }
+    highest.fill(-Infinity);
+    const four = { ...scoring, from: 0, to: 0 };
+    for (let r = 0; r < rows.length; r++) {
+      four.from = r - (r % 4);
+      four.to = r + 1;
+      this.scoreOne(leaders[r], four);
+    }
   }
 
   private scoreWithConstraints(): void {

@@ -60,6 +60,9 @@ export abstract class Tile<Layout extends Packed = Packed> {
   readonly discardedMasses: Float64Array;
   readonly components: readonly ComponentParts[];
   protected scoring: Scoring;
+  /** Views that end with the loaded rows: their values, and each component's scores, which become its weights. */
+  protected loaded: Dense;
+  protected weightsOf: readonly Dense[] = [];
   protected readonly list: Int32Array;
 
   constructor(
@@ -72,6 +75,7 @@ export abstract class Tile<Layout extends Packed = Packed> {
     this.logLikelihoods = new Float64Array(capacity);
     this.keptCounts = new Int32Array(capacity);
     this.discardedMasses = new Float64Array(capacity);
+    this.loaded = memory.values.block(0, 0, 0, memory.values.columns);
     this.list = asList(memory.list);
     memory.numbers.data.set(packed.numbers.data);
     this.components = mixture.means.map((_, k) => partsOf(packed, memory.numbers, k));
@@ -86,15 +90,14 @@ export abstract class Tile<Layout extends Packed = Packed> {
   /** Loads the rows a tile at a time, finds their weights and likelihoods, and calls `use` for each tile. */
   weigh(rows: Int32Array, use: () => void): void {
     const { mixture, epsilon, memory } = this.setting;
-    const { values, best } = memory;
+    const { values } = memory;
     const cut = mixture.cutFor(epsilon);
     const peak = this.packed.peaks.reduce((most, own) => Math.max(most, own));
     for (let from = 0; from < rows.length; from += values.rows) {
       this.rows = rows.subarray(from, from + values.rows);
       this.load();
       this.scoreWithin(cut);
-      const worst = this.rows.reduce((least, _, r) => Math.min(least, best.data[r]), peak);
-      if (cut < Infinity && mixture.isFarOut(peak - worst)) this.scoreWithin(Infinity);
+      if (cut < Infinity && mixture.isFarOut(peak - this.lowestBest())) this.scoreWithin(Infinity);
       this.normalise();
       use();
     }
@@ -102,30 +105,40 @@ export abstract class Tile<Layout extends Packed = Packed> {
 
   /** @param scatter A slots × slots matrix, to whose lower triangle the weighted conditional covariances are added. */
   complete(k: number, scatter?: Dense): Completion {
-    const { list } = this;
-    const { listedWeights, scales, deviations: room } = this.setting.memory;
-    const count = listPositive(list, listedWeights, this.weightsOf(k), scales);
-    const deviations = room.view(0, count, room.columns);
+    const weights = this.listRows(k);
+    const room = this.setting.memory.deviations;
+    const deviations = room.view(0, weights.columns, room.columns);
     const variances = this.fill(k, deviations, scatter);
-    return { list, weights: listedWeights.view(0, 1, count), mean: this.components[k].mean, deviations, variances };
+    return { list: this.list, weights, mean: this.components[k].mean, deviations, variances };
   }
 
-  protected weightsOf(k: number): Dense {
-    const { weights } = this.setting.memory;
-    return weights.view(weights.index(k, 0), 1, this.rows.length);
+  /** Lists the rows in which component k has weight, and returns its share of each. */
+  protected listRows(k: number): Dense {
+    const { listedWeights, scales } = this.setting.memory;
+    return listedWeights.view(0, 1, listPositive(this.list, listedWeights, this.weightsOf[k], scales));
   }
 
   private load(): void {
     const { rows } = this;
     const { slots, inputs } = this.packed;
-    const { values } = this.setting.memory;
-    const { data } = values;
+    const { values, weights } = this.setting.memory;
+    if (this.loaded.rows !== rows.length) {
+      this.loaded = values.view(0, rows.length, inputs);
+      this.weightsOf = this.components.map((_, k) => weights.block(k, 0, 1, rows.length));
+    }
     for (let slot = 0; slot < inputs; slot++) {
       if (slots[slot] < 0) continue;
       const column = this.setting.table.columns[slots[slot]];
-      if (column) for (let r = 0, at = slot; r < rows.length; r++, at += inputs) data[at] = column[rows[r]];
+      if (column) copyCells(values.data, slot, inputs, column, rows);
       else values.block(0, slot, rows.length, 1).fill(Number.NaN);
     }
+  }
+
+  private lowestBest(): number {
+    const { data } = this.setting.memory.best;
+    let lowest = Infinity;
+    for (let r = 0; r < this.rows.length; r++) if (data[r] < lowest) lowest = data[r];
+    return lowest;
   }
 
   private scoreWithin(cut: number): void {
@@ -139,7 +152,7 @@ export abstract class Tile<Layout extends Packed = Packed> {
     const { mixture, table, epsilon, memory } = this.setting;
     const { best, totals, scales } = memory;
     totals.data.fill(0);
-    for (let k = 0; k < this.components.length; k++) exponentiate(this.weightsOf(k), best, this.scoring.cut, totals);
+    for (let k = 0; k < this.components.length; k++) exponentiate(this.weightsOf[k], best, this.scoring.cut, totals);
     for (let r = 0; r < rows.length; r++) {
       const total = totals.data[r];
       if (!(total > 0)) throw tooFarOut(mixture.names, valuesOfRow(table, rows[r]), table.placeOf(rows[r]));
@@ -156,4 +169,8 @@ export abstract class Tile<Layout extends Packed = Packed> {
     this.discardedMasses[r] = discardedMass;
     return keptWeight;
   }
+}
+
+function copyCells(to: Float64Array, start: number, step: number, column: Float64Array, rows: Int32Array): void {
+  for (let r = 0, at = start, count = rows.length; r < count; r++, at += step) to[at] = column[rows[r]];
 }

@@ -7,7 +7,7 @@ import type { Dense } from "./dense";
  */
 
 type RowKernels = Record<
-  "listPositive" | "centreRows" | "scaleRows" | "scoreRows" | "exponentiate" | "addMoments",
+  "listPositive" | "centreRows" | "scaleRows" | "addLines" | "scoreRows" | "exponentiate" | "addMoments",
   (...numbers: number[]) => number
 >;
 
@@ -46,12 +46,30 @@ export function scaleRows(out: Dense, rows: Dense, scales: Dense, sums: Dense): 
   kernelsOf(out).scaleRows(rows.rows, 8 * rows.columns, at(out), at(rows), at(scales), at(sums));
 }
 
+/** Adds weights[i] · [row list[i] of `rows`, 1] · `lines` to row list[i] of `out`. The last row of `lines` has the intercepts. */
+export function addLines(out: Dense, list: Int32Array, weights: Dense, rows: Dense, lines: Dense): void {
+  kernelsOf(out).addLines(
+    weights.columns,
+    list.byteOffset,
+    at(weights),
+    at(rows),
+    8 * rows.columns,
+    at(lines),
+    at(out),
+    8 * out.columns,
+  );
+}
+
 /** What the calls of {@link scoreRows} on one batch share. Vectors have an entry a row. */
 export interface Scoring {
   readonly offsets: Dense;
   /** Each row's highest score so far. */
   readonly best: Dense;
   readonly cut: number;
+  /** Only these rows are scored, by only so many leading columns. `from` and `depth` are multiples of 4. */
+  readonly from?: number;
+  readonly to?: number;
+  readonly depth?: number;
   /** Room for four rows. */
   readonly scratch: Dense;
 }
@@ -63,8 +81,10 @@ export interface Scoring {
  */
 export function scoreRows(scores: Dense, rows: Dense, centre: Dense, upper: Dense, peak: number, on: Scoring): void {
   kernelsOf(scores).scoreRows(
-    rows.rows,
+    on.from ?? 0,
+    on.to ?? rows.rows,
     8 * rows.columns,
+    8 * (on.depth ?? rows.columns),
     at(scores),
     at(rows),
     at(centre),

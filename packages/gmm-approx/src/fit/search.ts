@@ -11,7 +11,12 @@ const DEFAULT_RESTARTS = 5;
 /** Each start runs on a sample, and only until it is clear how good it is. */
 const TRIAL = { tolerance: 1e-5, maxIterations: 100 };
 
-/** One number of components that was tried. */
+/** A number of components is taken beyond this gain a row only if it may still win. Too many converge very slowly. */
+const ROUGH_TOLERANCE = 1e-6;
+/** By BIC, a lead that is sure on top of what further iterations could gain. */
+const SURE_LEAD = 10;
+
+/** One number of components that was tried. One that was clearly losing may have stopped short of its maximum. */
 export interface Candidate {
   readonly components: number;
   readonly logLikelihood: number;
@@ -33,30 +38,61 @@ export async function searchComponents(
   const counts = [...new Set(wanted)].sort((a, b) => a - b);
   const most = counts[counts.length - 1];
   const seeder = new Seeder(names, data, most);
-  const candidates: Candidate[] = [];
-  const failures: [components: number, error: EvidenceError][] = [];
-  let best: { result: EmResult; bic: number } | undefined;
+  const bicOf = ({ model, logLikelihood }: EmResult): number =>
+    informationCriteria(logLikelihood, countParameters(allFree(model.weights.length), names.length), data.count).bic;
+  const results = new Map<number, EmResult | EvidenceError>();
+  const ranked = (): [components: number, result: EmResult][] =>
+    [...results]
+      .filter((entry): entry is [number, EmResult] => !(entry[1] instanceof EvidenceError))
+      .sort((a, b) => bicOf(a[1]) - bicOf(b[1]));
+
+  const isChoice = counts.length > 1;
+  const first = isChoice ? { ...options, tolerance: ROUGH_TOLERANCE } : options;
   for (const components of counts) {
     const needed = components * (names.length + 1);
-    const result =
+    results.set(
+      components,
       data.count < needed
         ? new EvidenceError(`${components} components need at least ${needed} rows, but there are ${data.count}`)
-        : await bestOfRestarts(seeder, data, components, options);
-    if (result instanceof EvidenceError) {
-      failures.push([components, result]);
-      continue;
-    }
-    const { logLikelihood } = result;
-    const { bic } = informationCriteria(logLikelihood, countParameters(allFree(components), names.length), data.count);
-    candidates.push({ components, logLikelihood, bic });
-    if (!best || bic < best.bic) best = { result, bic };
+        : await bestOfRestarts(seeder, data, components, first),
+    );
   }
-  if (!best) throw failures[0][1];
-  const warnings = failures.map(([components, { reason }]) => `No fit has ${components} components: ${reason}.`);
-  if (counts.length > 1 && best.result.model.weights.length === most) {
+  const reach = SURE_LEAD + 2 * ROUGH_TOLERANCE * data.count * options.maxIterations;
+  let leastBic = Infinity;
+  for (const [components, rough] of isChoice ? ranked() : []) {
+    if (bicOf(rough) - reach > leastBic) break;
+    const result = await finish(rough, seeder, data, options);
+    results.set(components, result);
+    if (!(result instanceof EvidenceError)) leastBic = Math.min(leastBic, bicOf(result));
+  }
+
+  const [winner] = ranked();
+  if (!winner) throw results.get(counts[0]);
+  const candidates: Candidate[] = [];
+  const warnings: string[] = [];
+  for (const [components, result] of results) {
+    if (result instanceof EvidenceError) warnings.push(`No fit has ${components} components: ${result.reason}.`);
+    else candidates.push({ components, logLikelihood: result.logLikelihood, bic: bicOf(result) });
+  }
+  const [components, best] = winner;
+  if (isChoice && components === most) {
     warnings.push(`BIC is least at ${most} components, the most that were tried; more may fit better.`);
   }
-  return { best: { ...best.result, model: sortedByFirstMean(best.result.model) }, candidates, warnings };
+  return { best: { ...best, model: sortedByFirstMean(best.model) }, candidates, warnings };
+}
+
+/** Takes a rough fit to its maximum. If it collapses on the way, the other starts get their turn. */
+async function finish(
+  { model, iterations }: EmResult,
+  seeder: Seeder,
+  data: Data,
+  options: SearchOptions,
+): Promise<EmResult | CollapseError> {
+  const components = model.weights.length;
+  const rest = { ...options, maxIterations: options.maxIterations - iterations };
+  const result = await orCollapse(runEm(model, data, allFree(components), rest));
+  if (result instanceof CollapseError) return bestOfRestarts(seeder, data, components, options);
+  return { ...result, iterations: iterations + result.iterations };
 }
 
 /** Takes the most promising start that doesn't collapse to its maximum. */

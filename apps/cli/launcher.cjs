@@ -10,5 +10,7 @@ require.extensions[".cjs"] = (module, filename) => {
   const cachedData = existsSync(`${filename}.bytecode`) ? readFileSync(`${filename}.bytecode`) : undefined;
   const run = new Script(wrap(readFileSync(filename, "utf8")), { filename, cachedData }).runInThisContext();
   run(module.exports, createRequire(filename), module, filename, dirname(filename));
+  // The bundler exports through getters, which would slow every call from one file into another. No export changes.
+  module.exports = { ...module.exports };
 };
 require("./liftpgm-parts/main.cjs");

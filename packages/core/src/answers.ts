@@ -52,7 +52,9 @@ export class NormalAnswer implements ContinuousAnswer {
   declare readonly variance: number;
 
   constructor(subject: Subject, mean: number, variance: number) {
-    Object.assign(this, subject);
+    this.variable = subject.variable;
+    if (subject.members !== undefined) this.members = subject.members;
+    if (subject.withoutEvidence) this.withoutEvidence = subject.withoutEvidence;
     this.mean = mean;
     this.variance = variance;
   }

@@ -9,6 +9,8 @@ test("numbers are written as String writes them", () => {
   const scaled = fc.tuple(fc.integer(), fc.integer({ min: 1 }), fc.integer({ min: -9, max: 17 }));
   const number = fc.oneof(
     fc.double(),
+    fc.maxSafeInteger(),
+    fc.integer(),
     scaled.map(([a, b, power]) => (a / b) * 10 ** power),
     scaled.map(([a, , power]) => Number(`${a}e${power - 9}`)),
     scaled.map(([a, , power]) => a * 2 ** power),
@@ -25,4 +27,19 @@ test("so are the powers of 2 and 10 and their neighbours", () => {
 test("any text comes back whole", () => {
   const long = "\uFEFFZürich 🙂".repeat(50_000);
   expect(out.text(long).text("!").take()).toBe(`${long}!`);
+});
+
+test("rounded numbers are within half a unit, and fill their width", () => {
+  const value = fc.double({ min: -1e12, max: 1e12, noNaN: true });
+  const plain = fc.integer({ min: -1e7, max: 1e7 }).map((n) => n / 977);
+  fc.assert(
+    fc.property(fc.oneof(value, plain), fc.nat(12), (x, decimals) => {
+      const text = out.fixed(x, decimals, 30).take();
+      expect(text).toHaveLength(30);
+      expect(text).toMatch(new RegExp(`^ +-?(0|[1-9]\\d*)${decimals > 0 ? `\\.\\d{${decimals}}` : ""}$`));
+      expect(Math.abs(Number(text) - x)).toBeLessThanOrEqual(0.5 * 10 ** -decimals + 1e-15 * Math.abs(x));
+    }),
+    { numRuns: 1000 },
+  );
+  expect(out.fixed(-0.004, 2).take()).toBe("0.00");
 });

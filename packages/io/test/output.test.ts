@@ -94,3 +94,35 @@ test.each(Object.entries(SAMPLES))("a %s is explained, drawn and sampled by seed
   expect(draw(1)).not.toEqual(draw(2));
   expect(() => sampleQuery(single, [sample.term], { count: 1e9 })).toThrow(/limit/);
 });
+
+test.each([undefined, 0.9])("a long series, written from its columns, has the same JSON at level %s", async (level) => {
+  const model = `
+kind: dynamic-network
+version: 1
+by: [site]
+time: { start: -5, step: 0.5 }
+variables: { level: { variance: 1, previous: { level: 1 } }, y: { variance: 2, parents: { level: 1 } } }
+derived: { rise: { "level(b,1)": 1, "level(b,0)": -1 } }`;
+  const rows = Array.from({ length: 1500 }, (_, i) => `"Zürich, ""a""",${i / 2 - 5},${Math.sin(i)}`);
+  const evidence = [{ name: "y.csv", text: `site,time,y\n${rows.join("\n")}\nb,0,1\nb,1,2` }];
+  const job = await openJob({ model: { name: "model.yaml", text: model }, evidence });
+  const result = answerQuery(job, { terms: ["level(b,1.0)", "level(*,*)", "rise", "y(b,0..20)", "rise"] });
+  const oneByOne = { ...result, answers: [...result.answers] };
+  expect(joined(resultJson(result, { level }))).toBe(joined(resultJson(oneByOne, { level })));
+});
+
+test("probabilities line up, and a count has no columns for an interval", async () => {
+  const lines = linesOf(resultText(await resultOf("parfactor-model", { terms: ["count(Sick=true)", "Sick(cy)"] })));
+  expect(lines[0]).toMatch(/^variable +mean +sd$/);
+  expect(lines[5]).toMatch(/ true +0\.318182$/);
+});
+
+test("without terms, the table holds the log-likelihood", async () => {
+  const result = await resultOf("gaussian-network", { terms: [] });
+  expect(linesOf(tableCsv(resultTable(result)))).toEqual(["logLikelihood", String(result.logLikelihood)]);
+});
+
+test("the joint distribution of one term repeats no row", async () => {
+  const { rows } = resultTable(await resultOf("parfactor-model", { terms: ["Sick(cy)"], joint: true }));
+  expect([...rows]).toHaveLength(2);
+});

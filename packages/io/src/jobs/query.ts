@@ -2,6 +2,7 @@ import {
   type Answer,
   type GaussianPosterior,
   type JointAnswer,
+  type Moments,
   NormalAnswer,
   type Posterior,
   type Pruning,
@@ -25,6 +26,8 @@ export interface Question {
 /** Answers that are made as they are read, since there may be millions. `Array.from` gives them all. */
 export interface AnswerList extends Iterable<Answer> {
   readonly length: number;
+  /** The same answers in columns, if they are all Gaussian. */
+  readonly moments?: Moments;
 }
 
 export interface Answers extends Omit<JointAnswer, "answers">, Partial<Pruning> {
@@ -66,6 +69,7 @@ function marginalsOf(posterior: AnyPosterior, terms: readonly string[]): AnswerL
   const { means, variances } = moments;
   return {
     length: means.length,
+    moments,
     *[Symbol.iterator]() {
       for (let i = 0; i < means.length; i++) yield new NormalAnswer(moments.subject(i), means[i], variances[i]);
     },

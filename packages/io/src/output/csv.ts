@@ -1,6 +1,7 @@
 import { TextBuilder } from "./builder";
 import type { Cell, Table } from "./table";
 
+const [LINE_FEED, COMMA] = [10, 44];
 const NEEDS_CARE = /^[\s=+\-@]|[",;\t\r\n]/;
 const STARTS_FORMULA = /^\s*[=+\-@]|^[\t\r]/;
 const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -16,7 +17,7 @@ function addLine(out: TextBuilder, cells: readonly Cell[]): void {
     const cell = cells[i];
     if (typeof cell === "number") out.number(cell);
     else if (cell !== undefined) out.text(safeText(cell));
-    out.text(i < cells.length - 1 ? "," : "\n");
+    out.character(i < cells.length - 1 ? COMMA : LINE_FEED);
   }
 }
 

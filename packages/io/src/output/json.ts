@@ -1,7 +1,8 @@
 import { type Answer, isDiscrete } from "@liftpgm/core";
-import type { Answers, QueryResult, RowsResult } from "../jobs/query";
-import { TextBuilder } from "./builder";
-import { type OutputOptions, summariser } from "./summary";
+import type { Answers, AnswersResult, QueryResult, RowsResult } from "../jobs/query";
+import { phrase, TextBuilder } from "./builder";
+import { answersAndRuns, isRun, type Run } from "./runs";
+import { normalReach, type OutputOptions, summariser } from "./summary";
 import type { Table } from "./table";
 
 const NEEDS_ESCAPE = /[^ !#-[\]-\uD7FF]/;
@@ -9,10 +10,13 @@ const NEEDS_ESCAPE = /[^ !#-[\]-\uD7FF]/;
 /** Writes by hand: for speed, and because an object would put the values that look like integers first. */
 class JsonWriter extends TextBuilder {
   private readonly summarise?: ReturnType<typeof summariser>;
+  private readonly reach?: number;
 
   constructor(options: OutputOptions = {}) {
     super();
-    if (options.level !== undefined) this.summarise = summariser(options);
+    if (options.level === undefined) return;
+    this.summarise = summariser(options);
+    this.reach = normalReach(options);
   }
 
   value(value: unknown): this {
@@ -42,6 +46,22 @@ class JsonWriter extends TextBuilder {
     this.optional("members", answer.members).optional("withoutEvidence", answer.withoutEvidence).text("}");
   }
 
+  run({ opening, times, means, variances }: Run): void {
+    const start = `{"variable":${JSON.stringify(opening).slice(0, -1)}`;
+    const [next, mean, variance] = [`},\n${start}`, ')","mean":', ',"variance":'].map(phrase);
+    const [lower, upper] = [',"lower":', ',"upper":'].map(phrase);
+    this.text(start);
+    for (let i = 0; i < times.length; i++) {
+      if (i > 0) this.phrase(next);
+      this.number(times[i]).phrase(mean).number(means[i]).phrase(variance).number(variances[i]);
+      if (this.reach === undefined) continue;
+      const reach = this.reach * Math.sqrt(variances[i]);
+      this.phrase(lower).number(means[i] - reach);
+      this.phrase(upper).number(means[i] + reach);
+    }
+    this.text("}");
+  }
+
   /** What follows the list of answers, up to the closing brace. */
   closeAnswers({ covariance, joint, logLikelihood, components, discardedMass, varianceCut }: Answers): this {
     this.text("]").optional("covariance", covariance).optional("joint", joint);
@@ -51,11 +71,12 @@ class JsonWriter extends TextBuilder {
   }
 }
 
-function* answersJson(result: Answers, out: JsonWriter): Generator<string> {
+function* answersJson(result: AnswersResult, out: JsonWriter): Generator<string> {
   out.text('{"answers":[');
   let separator = "\n";
-  for (const answer of result.answers) {
-    out.text(separator).answer(answer);
+  for (const part of answersAndRuns(result)) {
+    if (isRun(part)) out.text(separator).run(part);
+    else out.text(separator).answer(part);
     separator = ",\n";
     if (out.isFull) yield out.take();
   }

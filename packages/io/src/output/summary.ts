@@ -9,11 +9,18 @@ export const DEFAULT_LEVEL = 0.95;
 
 export type Summary = [mean: number, sd: number, lower?: number, upper?: number];
 
-/** A count has moments but no quantiles, and so no interval. */
-export function summariser({ level = DEFAULT_LEVEL }: OutputOptions): (answer: MomentAnswer) => Summary {
+/** The probability on each side of an interval. */
+function tailOf({ level = DEFAULT_LEVEL }: OutputOptions): number {
   if (!(level > 0 && level < 1)) throw new QueryError(`the level must lie between 0 and 1, as 0.9 does, not ${level}`);
-  const tail = (1 - level) / 2;
-  const z = -normalQuantile(tail);
+  return (1 - level) / 2;
+}
+
+/** How many standard deviations a Gaussian's interval reaches to each side. */
+export const normalReach = (options: OutputOptions): number => -normalQuantile(tailOf(options));
+
+/** A count has moments but no quantiles, and so no interval. */
+export function summariser(options: OutputOptions): (answer: MomentAnswer) => Summary {
+  const [tail, z] = [tailOf(options), normalReach(options)];
   return (answer) => {
     const { mean, standardDeviation: sd } = answer;
     if (answer instanceof NormalAnswer || sd === 0) return [mean, sd, mean - z * sd, mean + z * sd];

@@ -2,9 +2,9 @@
 export type Cell = string | number | undefined;
 
 /** Output in rows and columns. The rows are made as they are read. */
-export interface Table {
+export interface Table<C = Cell> {
   readonly header: readonly string[];
-  readonly rows: Iterable<readonly Cell[]>;
+  readonly rows: Iterable<readonly C[]>;
 }
 
 /** The first `count` items, and an iterable of all items that doesn't make those again. */

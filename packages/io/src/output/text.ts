@@ -1,47 +1,47 @@
-import { type Answer, formatCount, isDiscrete, listNames } from "@liftpgm/core";
+import { type Answer, formatCount, isContinuous, isDiscrete, listNames } from "@liftpgm/core";
 import type { AnswersResult, QueryResult } from "../jobs/query";
-import { formatNumber, printable, tableText } from "./aligned";
-import { rowsTable } from "./rows";
-import { DEFAULT_LEVEL, type OutputOptions, type Summary, summariser } from "./summary";
-import type { Cell, Table } from "./table";
+import { formatNumber, printable, type ShownCell, tableText } from "./aligned";
+import { probabilityCell, summaryCells } from "./rounding";
+import { shownRows } from "./rows";
+import { DEFAULT_LEVEL, type OutputOptions, summariser } from "./summary";
+import type { Table } from "./table";
 import { resultTable } from "./tidy";
-
-/** Rounds all to where the standard deviation has four digits, so that a narrow interval far from 0 still shows. */
-function summaryCells(summary: Summary): Cell[] {
-  const [mean, sd] = summary;
-  if (sd === 0) return [String(Number(mean.toPrecision(12))), "0"];
-  const decimals = Math.max(0, 3 - Math.floor(Math.log10(sd)));
-  if (decimals > 12 || Math.abs(mean) + sd > 1e15) return summary;
-  return summary.map((value) => value?.toFixed(decimals).replace(/^-(?=[0.]*$)/, ""));
-}
 
 const labelOf = ({ variable, members }: Answer): string =>
   members === undefined ? variable : `${variable}, any of ${formatCount(members)}`;
 
-function* answerTables({ answers, covariance, joint }: AnswersResult, options: OutputOptions): Generator<Table> {
+function* answerTables(
+  { answers, covariance, joint }: AnswersResult,
+  options: OutputOptions,
+): Generator<Table<ShownCell>> {
   const summarise = summariser(options);
   const listed: readonly Answer[] = Array.isArray(answers) ? answers : [];
   const discrete = listed.filter(isDiscrete);
-  function* continuousRows(): Generator<Cell[]> {
+  function* continuousRows(): Generator<ShownCell[]> {
     for (const answer of answers) if (!isDiscrete(answer)) yield [labelOf(answer), ...summaryCells(summarise(answer))];
   }
-  function* discreteRows(): Generator<Cell[]> {
+  function* discreteRows(): Generator<ShownCell[]> {
     for (const answer of discrete) {
-      yield* answer.values.map((value, i) => [i === 0 ? labelOf(answer) : "", value, answer.probabilities[value]]);
+      yield* answer.values.map((value, i) => [
+        i === 0 ? labelOf(answer) : "",
+        value,
+        probabilityCell(answer.probabilities[value]),
+      ]);
     }
   }
   if (discrete.length < answers.length) {
     const percent = `${Number((100 * (options.level ?? DEFAULT_LEVEL)).toPrecision(12))}%`;
-    yield { header: ["variable", "mean", "sd", `${percent} from`, "to"], rows: continuousRows() };
+    const interval = listed.length === 0 || listed.some(isContinuous) ? [`${percent} from`, "to"] : [];
+    yield { header: ["variable", "mean", "sd", ...interval], rows: continuousRows() };
   }
   if (discrete.length > 0) yield { header: ["variable", "value", "probability"], rows: discreteRows() };
   if (covariance?.length) {
     const names = listed.filter((answer) => !isDiscrete(answer)).map(({ variable }) => variable);
     yield { header: ["covariance", ...names], rows: covariance.map((row, i) => [names[i], ...row]) };
   }
-  if (joint && discrete.length > 0) {
+  if (joint && discrete.length > 1) {
     const header = [...discrete.map(({ variable }) => variable), "probability"];
-    yield { header, rows: joint.map(({ values, probability }) => [...values, probability]) };
+    yield { header, rows: joint.map(({ values, probability }) => [...values, probabilityCell(probability)]) };
   }
 }
 
@@ -67,7 +67,7 @@ function* answersText(result: AnswersResult, options: OutputOptions): Generator<
 /** Tables for people. */
 export function* resultText(result: QueryResult, options: OutputOptions = {}): Generator<string> {
   if (result.type === "answers") yield* answersText(result, options);
-  else if (result.type === "rows") yield* tableText(rowsTable(result, options, true));
+  else if (result.type === "rows") yield* tableText(shownRows(result, options));
   else {
     yield* tableText(resultTable(result));
     yield `\nlog probability: ${formatLog(result.logProbability)}\n`;

@@ -54,6 +54,7 @@ function answersTable(result: AnswersResult, options: OutputOptions): Table {
       row.push(summary[0], summary[1], summary[2], summary[3]);
       yield covariance ? row.concat(covariance[continuous++]) : row;
     }
+    if (discrete.length < 2) return;
     const terms = discrete.map(({ variable }) => variable).join(" & ");
     const gap = Array<Cell>(args.header.length + Number(hasMembers));
     for (const { values, probability } of joint ?? []) yield filled([terms, ...gap, values.join(" & "), probability]);
@@ -72,5 +73,7 @@ function explanationTable({ explanation }: ExplanationResult): Table {
 /** A row per continuous answer and per value of a discrete one; for row-wise kinds, the input rows with answers added. */
 export function resultTable(result: QueryResult, options: OutputOptions = {}): Table {
   if (result.type === "rows") return rowsTable(result, options);
-  return result.type === "answers" ? answersTable(result, options) : explanationTable(result);
+  if (result.type === "explanation") return explanationTable(result);
+  if (result.answers.length > 0) return answersTable(result, options);
+  return { header: ["logLikelihood"], rows: [[result.logLikelihood]] };
 }

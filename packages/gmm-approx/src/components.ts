@@ -1,7 +1,11 @@
 import { QueryError, type Random } from "@liftpgm/core";
 import { type Dense, dense, multiplySymmetric, sampleGaussian } from "@liftpgm/linalg-kronecker";
 import { MixtureAnswer } from "./answer";
+import type { Conditional } from "./conditional";
 import type { KnownMixtureModel } from "./schema";
+
+/** The gains of several components go into one product, until they have this many columns. */
+const COLUMNS_AT_ONCE = 256;
 
 /** A posterior over some unobserved variables, the targets: Gaussians whose weights sum to 1. */
 export class Components {
@@ -9,12 +13,20 @@ export class Components {
   readonly means: number[] = [];
   readonly variances: number[] = [];
 
-  /** @param covarianceOf One component's covariance of the targets. It is called only where a joint is needed. */
+  readonly size: number;
+
+  /** @param conditionalOf Called only where a joint is needed. `targets` are indices into its variables. */
   constructor(
     readonly weights: ArrayLike<number>,
-    readonly size: number,
-    readonly covarianceOf: (component: number, out?: Dense) => Dense,
-  ) {}
+    private readonly targets: readonly number[],
+    private readonly conditionalOf: (component: number) => Conditional,
+  ) {
+    this.size = targets.length;
+  }
+
+  covarianceOf(component: number): Dense {
+    return this.conditionalOf(component).covarianceOf(this.targets);
+  }
 
   meanOf(target: number): number {
     const { weights, means, size } = this;
@@ -50,25 +62,36 @@ export class Components {
   /** Components × targets: √weight · (the component's mean − the mixture's). */
   weightedGaps(): Dense {
     const { weights, means, size } = this;
-    const centre = Array.from({ length: size }, (_, target) => this.meanOf(target));
-    const gaps = Float64Array.from(
-      means,
-      (mean, at) => Math.sqrt(weights[Math.floor(at / size)]) * (mean - centre[at % size]),
-    );
-    return dense(weights.length, size, gaps);
+    const gaps = dense(weights.length, size);
+    for (let target = 0; target < size; target++) {
+      const centre = this.meanOf(target);
+      for (let c = 0, at = target; c < weights.length; c++, at += size) {
+        gaps.data[at] = Math.sqrt(weights[c]) * (means[at] - centre);
+      }
+    }
+    return gaps;
   }
 
-  /** Of the whole mixture, so with the spread of the components' means. */
+  /** Of the whole mixture: the spread of the components' means, plus their prior covariances, less what is explained. */
   covariance(): Dense {
-    const { weights, size } = this;
-    const gaps = this.weightedGaps();
+    const { weights, targets, size } = this;
     const sum = dense(size, size);
-    multiplySymmetric(sum, gaps.t, gaps);
-    const own = dense(size, size);
-    for (let c = 0; c < weights.length && size > 0; c++) {
-      const { data } = this.covarianceOf(c, own);
-      for (let at = 0; at < data.length; at++) sum.data[at] += weights[c] * data[at];
+    if (size === 0) return sum;
+    const depth = this.conditionalOf(0).regression(targets).gain.columns;
+    const step = Math.min(weights.length, Math.ceil(COLUMNS_AT_ONCE / (depth + 1)));
+    const room = dense(size, step * depth);
+    for (let from = 0; from < weights.length; from += step) {
+      const count = Math.min(step, weights.length - from);
+      for (let i = 0; i < count; i++) {
+        const gain = room.block(0, i * depth, size, depth);
+        this.conditionalOf(from + i).addCovarianceParts(targets, weights[from + i], sum, gain);
+      }
+      const gains = room.block(0, 0, size, count * depth);
+      multiplySymmetric(sum, gains, gains.t, -1, 1);
     }
+    const gaps = this.weightedGaps();
+    multiplySymmetric(sum, gaps.t, gaps, 1, 1);
+    for (let target = 0; target < size; target++) sum.set(target, target, this.varianceOf(target, this.meanOf(target)));
     return sum;
   }
 

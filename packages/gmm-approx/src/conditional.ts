@@ -101,16 +101,30 @@ export class Conditional {
   }
 
   /** The targets' conditional covariance, in e·q² operations. */
-  covarianceOf(targets: readonly number[], out: Dense = dense(targets.length, targets.length)): Dense {
-    const { gain, variances } = this.regression(targets);
-    const result = gather(out, this.covariance, targets, targets);
+  covarianceOf(targets: readonly number[]): Dense {
+    const [result, gain] = [dense(targets.length, targets.length), dense(targets.length, this.observed.length)];
+    this.addCovarianceParts(targets, 1, result, gain);
     multiplySymmetric(result, gain, gain.t, -1, 1);
-    variances.forEach((variance, i) => {
-      if (variance === 0) result.block(i, 0, 1, result.rows).fill(0);
-      if (variance === 0) result.block(0, i, result.rows, 1).fill(0);
-      result.set(i, i, variance);
-    });
+    for (const [i, variance] of this.regression(targets).variances.entries()) result.set(i, i, variance);
     return result;
+  }
+
+  /**
+   * The weighted conditional covariance is P − G·Gᵀ. This adds P to the lower triangle of `sum`, and writes G.
+   * A target that the evidence determines has exact zeros in both.
+   */
+  addCovarianceParts(targets: readonly number[], weight: number, sum: Dense, weightedGain: Dense): void {
+    const { gain, variances } = this.regression(targets);
+    const [from, to] = [this.covariance.data, sum.data];
+    for (let i = 0; i < targets.length; i++) {
+      const root = variances[i] > 0 ? Math.sqrt(weight) : 0;
+      for (let j = 0; j < gain.columns; j++) weightedGain.set(i, j, root * gain.get(i, j));
+      if (root === 0) continue;
+      const start = this.covariance.index(targets[i], 0);
+      for (let j = 0, at = sum.index(i, 0); j <= i; j++, at++) {
+        if (variances[j] > 0) to[at] += weight * from[start + targets[j]];
+      }
+    }
   }
 
   private withFactor<Result>(use: (factor: Dense) => Result): Result {

@@ -135,9 +135,7 @@ export class MixturePosterior implements Posterior<MixtureAnswer> {
     const { variables, pattern, values } = this.given;
     const query = variables.query(terms);
     const targets = [...new Set(query)].filter((variable) => Number.isNaN(values[variable]));
-    const components = new Components(this.keptWeights, targets.length, (c, out) =>
-      pattern.conditionals[this.kept[c]].covarianceOf(targets, out),
-    );
+    const components = new Components(this.keptWeights, targets, (c) => pattern.conditionals[this.kept[c]]);
     for (const k of targets.length > 0 ? this.kept : []) {
       pattern.conditionals[k].addMoments(pattern.mixture.means[k], values, targets, components);
     }

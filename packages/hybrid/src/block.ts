@@ -135,9 +135,7 @@ export class Block {
       return this.select(values);
     };
     const { weights } = configurations;
-    const result = new internals.Components(weights, targets.length, (c, out) =>
-      conditionalOf(c).covarianceOf(positions, out),
-    );
+    const result = new internals.Components(weights, positions, conditionalOf);
     for (let c = 0; c < weights.length; c++) {
       conditionalOf(c).addMoments(this.mean, this.evidence, positions, result);
     }

@@ -4,7 +4,7 @@ import { formatCount, TooCostlyError } from "@liftpgm/core";
 export const DEFAULT_MAX_COST = 2e11;
 
 /** Entries of any one array: about 400 MB of numbers. */
-const MAX_ENTRIES = 5e7;
+export const MAX_ENTRIES = 5e7;
 
 /** Refuses to allocate more than memory can be expected to hold. `what` follows the count in the message. */
 export function checkEntries(entries: number, what: string): void {

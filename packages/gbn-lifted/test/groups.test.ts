@@ -16,7 +16,7 @@ function profileOf(template: GaussianNetworkModel, columns: object, reml: boolea
   return new Profile(network, hidden, samples, reml);
 }
 
-/** Random slopes in ragged groups, with every form that a grouped table can have. */
+/** Random effects in ragged groups, with every form that a grouped table can have. */
 function randomGroups({ uniform, normal }: Random) {
   const maybe = <T>(value: T) => (uniform() < 0.5 ? value : undefined);
   const number = (value: number) => maybe({ fit: value }) ?? value;
@@ -42,7 +42,8 @@ function randomGroups({ uniform, normal }: Random) {
       ...constant(),
       variance: number(1),
       parents: {
-        b: { times: "x" },
+        b: maybe({ times: "x" }) ?? 1,
+        z: number(0),
         ...maybe({ a: number(1) }),
         ...maybe({ c: maybe({ times: "z" }) ?? maybe({ times: "x" }) ?? { average: number(2) } }),
         ...maybe({ x: number(0) }),

@@ -1,5 +1,5 @@
 import { EvidenceError, type FitOptions, type FitProgress, fitCheckpoint } from "@liftpgm/core";
-import { type Evaluation, type Maximum, maximise } from "@liftpgm/linalg-kronecker";
+import { type Dense, type Evaluation, type Maximum, maximise } from "@liftpgm/linalg-kronecker";
 
 import { Coordinates, type Loading } from "./coordinates";
 import type { Profile, ProfilePoint } from "./profile";
@@ -9,31 +9,42 @@ export interface Found extends Pick<Maximum, "converged" | "iterations" | "unset
   readonly point: ProfilePoint;
   /** From the maximum, or from less than a hundredth of a standard error away. */
   readonly score: Score;
+  /** The stand-in for minus the Hessian there. */
+  readonly information: Dense;
 }
 
 interface Stage {
   readonly coordinates?: Coordinates;
-  /** Moves only the variances, and only until they are of the right order. */
+  /** The places that stay as they are. */
+  readonly held?: readonly number[];
+  /** Ends as soon as the variances are of the right order. */
   readonly isWarmUp?: boolean;
 }
 
 const AS_WRITTEN = new Coordinates([]);
+const NEGLIGIBLE_LOSS = 1e-7;
 const WARMED_UP = Symbol("warmed up");
 
 /** Newton's method on the average information, from the model's starting values. */
 export async function search(profile: Profile, loadings: readonly Loading[], options: FitOptions): Promise<Found> {
   const climber = new Climber(profile, options);
-  const hasWeights = profile.searched.some(({ role }) => role !== "variance");
+  const weights = profile.searched.flatMap(({ role }, k) => (role === "variance" ? [] : [k]));
   // Steps in a weight mean little while the variances are far off.
-  if (hasWeights) await climber.warmUp();
+  if (weights.length > 0) await climber.warmUp(weights);
   const coordinates = new Coordinates(loadings);
   climber.leaveBounds(coordinates.deviations);
   let maximum = await climber.climb({ coordinates });
   // Only a variance can end at exactly 0, and only the parameters themselves can be named as unsettled.
-  const isUnfinished = loadings.length > 0 && (!maximum.converged || climber.isNearZero(coordinates.deviations));
-  if (isUnfinished) maximum = await climber.climb({});
+  let isUnfinished = loadings.length > 0 && (!maximum.converged || climber.isNearZero(coordinates.deviations));
+  for (let round = 0; isUnfinished && round <= coordinates.deviations.size; round++) {
+    const held = climber.dropVanishing(coordinates);
+    maximum = await climber.climb({ held });
+    isUnfinished = coordinates.idleWeights(maximum.x).some((k) => !held.includes(k));
+  }
   const { point, score, iterations } = climber;
-  return { ...maximum, iterations, point, score };
+  const position = Float64Array.from(profile.searched, ({ slot }) => point.values[slot]);
+  const information = coordinates.informationAtBounds(position, score.gradient, score.information);
+  return { ...maximum, iterations, point, score, information };
 }
 
 /** Runs the maximiser in stages, each from where the last one ended. */
@@ -73,9 +84,9 @@ class Climber {
     return (isNear ? scored : point).score();
   }
 
-  async warmUp(): Promise<void> {
+  async warmUp(weights: readonly number[]): Promise<void> {
     try {
-      if (!this.point.score().hasRightScale) await this.climb({ isWarmUp: true });
+      if (!this.point.score().hasRightScale) await this.climb({ held: weights, isWarmUp: true });
     } catch (reason) {
       if (reason !== WARMED_UP) throw reason;
     }
@@ -95,12 +106,23 @@ class Climber {
     return [...places].some((k) => this.position[k] ** 2 * this.score.information.get(k, k) < 1e-2);
   }
 
-  climb({ coordinates = AS_WRITTEN, isWarmUp = false }: Stage): Promise<Maximum> {
+  /** Sets to 0 each column of the factor that costs no likelihood. Returns the weights that this leaves idle. */
+  dropVanishing(coordinates: Coordinates): number[] {
+    for (const deviation of coordinates.deviations) {
+      const [before, { value }] = [this.position, this.point];
+      const dropped = this.moveTo(
+        coordinates.toParameters(coordinates.fromParameters(before).with(deviation, 0)).parameters,
+      );
+      if (!dropped || dropped.value < value - NEGLIGIBLE_LOSS) this.moveTo(before);
+    }
+    return coordinates.idleWeights(this.position);
+  }
+
+  climb({ coordinates = AS_WRITTEN, held = [], isWarmUp = false }: Stage): Promise<Maximum> {
     const { searched, fewestLevels } = this.profile;
     const { maxIterations } = this.options;
     const start = coordinates.fromParameters(this.position);
-    const boundOf = (k: number, free: number): number =>
-      isWarmUp && searched[k].role !== "variance" ? start[k] : free;
+    const boundOf = (k: number, free: number): number => (held.includes(k) ? start[k] : free);
     return maximise({
       start,
       lower: searched.map(({ role }, k) =>

@@ -1,3 +1,4 @@
+import { cholesky } from "../dense/cholesky";
 import type { Dense } from "../dense/dense";
 import { Differences, informationFromGradients } from "./differences";
 import type { Objective, Point } from "./problem";
@@ -39,7 +40,7 @@ export class Curvature {
     };
     if (supplied) {
       // A stand-in for the Hessian converges only linearly unless it is corrected.
-      const base = previous && gained < CLOSE ? previous.information : supplied;
+      const base = previous && gained < CLOSE && this.isDefinite(previous) ? previous.information : supplied;
       const information = gained < NEARBY ? corrected(base) : supplied;
       return { point, gradient, information, measured: supplied, supplied: true, age: 0 };
     }
@@ -48,6 +49,12 @@ export class Curvature {
     if (!previous || (misled && previous.age + 1 >= (gradient.length - 1) / 2))
       return this.measure({ point, gradient });
     return { point, gradient, information: corrected(previous.information), age: previous.age + 1 };
+  }
+
+  /** Along the coordinates that are off their bounds. Secants can't mend an information that isn't. */
+  private isDefinite({ point, information }: LocalModel): boolean {
+    const free = [...point.x.keys()].filter((i) => !this.objective.onBound(point, i));
+    return cholesky(information.select(free, free)).indefinite < 0;
   }
 
   /** The model with its information taken by differences. */

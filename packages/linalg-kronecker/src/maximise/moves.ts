@@ -15,6 +15,11 @@ export function lineSearch(
   );
   let length = 1;
   let best = objective.along(from, direction, length);
+  // A step that ends on a refused bound, such as a variance of 0, should still go most of the way.
+  if (best.value === -Infinity && direction.some((move, i) => move !== 0 && objective.onBound(best, i))) {
+    length = 0.9;
+    best = objective.along(from, direction, length);
+  }
   while (!(best.value - from.value > 1e-4 * length * slope)) {
     const vertex = (slope * length) / (2 * (slope * length - (best.value - from.value)));
     length *= Math.min(Math.max(vertex, 0.1), 0.5);

@@ -1,4 +1,3 @@
-import { checkEntries } from "../../limits";
 import type { Column, GroupedTable } from "./table";
 
 /** Rows are gathered this many at a time. */
@@ -18,7 +17,6 @@ export interface Reduction {
 export function reduce({ columns, effectColumns, groupOf, groups }: GroupedTable): Reduction {
   const width = columns.length;
   const head = effectColumns * width;
-  checkEntries(groups * head, "numbers to sum up the groups");
   const rows = new Float64Array(groups * head + (width - effectColumns) * width);
   const chunk = new Float64Array(CHUNK * width);
   let observations = 0;

@@ -2,12 +2,13 @@ import { type Population, pick } from "@liftpgm/core";
 import { distinctTuples, TupleSet } from "../../columns";
 import { type Axis, columnsFor, extend, memberAxes } from "../../evidence/axes";
 import { knownTerms } from "../../evidence/known";
+import { MAX_ENTRIES } from "../../limits";
 import { type Link, type Network, summedDomains, type Variable } from "../../model/network";
 
 /** Up to this many columns, a row's rotations cost less than carrying it through every evaluation. */
-const MOST_COLUMNS = 64;
-/** With this many groups to a design, solving each design once is quicker. */
-const GROUPS_PER_DESIGN = 100;
+const MOST_COLUMNS = 100;
+/** Lifting solves each design once, at about this many times the cost of one group for each pair of its rows. */
+const COST_OF_A_DESIGN = 10;
 
 /** A column of the table: the product of some inputs, in all rows or only in those of one fixed constant. */
 export interface Column {
@@ -39,7 +40,7 @@ export interface GroupedTable {
   readonly groups: number;
 }
 
-/** The evidence as a table of groups, if the model has random slopes of that form and the groups' designs differ. */
+/** The evidence as a table of groups, if the model has that form and lifting would gain too little. */
 export function groupedTable(
   network: Network,
   population: Population,
@@ -73,18 +74,24 @@ export function groupedTable(
   const { ids: groupOf, firstRows } = distinctTuples({ count, columns: columnsFor(rows, domains) }, sizes);
   const groups = firstRows.length;
   const table = { response, effects, groupOf, groups, ...columnsOf(response, values, byRow) };
-  const shrinks = count > groups * table.effectColumns && table.columns.length <= MOST_COLUMNS;
-  return shrinks && countDesigns(table) * GROUPS_PER_DESIGN > groups ? table : undefined;
+  const { columns, effectColumns } = table;
+  const shrinks = count > groups * effectColumns && columns.length <= MOST_COLUMNS;
+  if (!shrinks || groups * effectColumns * columns.length > MAX_ENTRIES) return undefined;
+  const designs = countDesigns(groupOf, groups, [
+    ...members.filter((_, a) => !domains.includes(response.domains[a])),
+    ...columns.slice(0, effectColumns).flatMap(({ inputs }) => inputs),
+  ]);
+  return designs * COST_OF_A_DESIGN * (count / groups) ** 2 > groups ? table : undefined;
 }
 
-/** The response's random ancestors, if it has a random slope and they depend only on each other, group by group. */
+/** The response's random ancestors, if it has covariates too and they depend only on each other, group by group. */
 function effectsOf({ variables, vocabulary, parameters }: Network, response: Variable): Variable[] | undefined {
   const ancestors = new Set([response]);
   for (const variable of variables.toReversed()) {
     if (ancestors.has(variable)) for (const { parent } of variable.links) ancestors.add(parent);
   }
   const effects = variables.filter((own) => own !== response && own.kind === "random" && ancestors.has(own));
-  const hasSlope = response.links.some(({ parent, times }) => times && parent.kind === "random");
+  const hasCovariates = response.links.some(({ parent, times }) => times || parent.kind !== "random");
   const sumsNothing = response.links.every(
     ({ parent }) => summedDomains(vocabulary.domains, response, parent).length === 0,
   );
@@ -93,7 +100,8 @@ function effectsOf({ variables, vocabulary, parameters }: Network, response: Var
       `${domains.toSorted()}` === `${effects[0].domains.toSorted()}` &&
       links.every(({ parent, times }) => parent.kind === "random" && !times),
   );
-  return hasSlope && sumsNothing && arePlain && !parameters.isAlwaysZero(response.variance) ? effects : undefined;
+  const hasNoise = !parameters.isAlwaysZero(response.variance);
+  return effects.length > 0 && hasCovariates && sumsNothing && arePlain && hasNoise ? effects : undefined;
 }
 
 function pickOr(values: Float64Array, rows: Int32Array, otherwise: number): Float64Array {
@@ -134,13 +142,13 @@ function columnsOf(
   return { columns: [...columns, { inputs: [responses] }], effectColumns, summands, ones, responses: columns.length };
 }
 
-/** About how many different sequences of the effects' inputs the groups have. It only steers the choice of route. */
-function countDesigns({ columns, effectColumns, groupOf, groups }: GroupedTable): number {
+/** About how many different sequences of these numbers the groups have. It only steers the choice of route. */
+function countDesigns(groupOf: Int32Array, groups: number, byRow: readonly ArrayLike<number>[]): number {
   const prints = new Float64Array(groups);
-  for (const { inputs } of columns.slice(0, effectColumns)) for (const input of inputs) stamp(prints, groupOf, input);
+  for (const numbers of byRow) stamp(prints, groupOf, numbers);
   return prints.sort().filter((print, group) => print !== prints[group - 1]).length;
 }
 
-function stamp(prints: Float64Array, groupOf: Int32Array, input: Float64Array): void {
+function stamp(prints: Float64Array, groupOf: Int32Array, input: ArrayLike<number>): void {
   for (let row = 0; row < input.length; row++) prints[groupOf[row]] = 0.987654321 * prints[groupOf[row]] + input[row];
 }

@@ -178,10 +178,6 @@ importers:
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)
-    devDependencies:
-      assemblyscript:
-        specifier: 0.28.20
-        version: 0.28.20
 
   packages/gbn-lifted:
     dependencies:

@@ -9,9 +9,7 @@ import { pathToFileURL } from "node:url";
 const [source, out] = process.argv.slice(2);
 const compiler = createRequire(resolve("package.json")).resolve("assemblyscript/dist/asc.js");
 const asc = await import(pathToFileURL(compiler).href);
-// Warning 112 is about v128 in signatures that one source file exports to another, which the host never sees.
-const options =
-  "--outFile inlined.wasm -O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert --disableWarning 112";
+const options = "--outFile inlined.wasm -O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert";
 
 const { error } = await asc.main([source, ...options.split(" ")], {
   stderr: process.stderr,

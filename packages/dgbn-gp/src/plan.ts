@@ -3,6 +3,7 @@ import { WORKSPACE_LIMIT } from "@liftpgm/linalg-kronecker";
 import type { Timeline } from "./evidence/timeline";
 import { type Arithmetic, arithmeticFor } from "./kalman/kalman-solver";
 import type { Prior } from "./model/prior";
+import { longestOf } from "./solver";
 import type { System } from "./state-space/system";
 
 export const DEFAULT_MAX_COST = 1e12;
@@ -70,12 +71,10 @@ export function costOf(method: Method, { system }: Prior, timeline: Timeline, de
 /** Refuses a job that would take too long or not fit in memory. */
 export function checkCost(method: Method, prior: Prior, timeline: Timeline, demand: Demand, maxCost: number): void {
   if (!(maxCost > 0)) throw new QueryError(`maxCost must be above 0, not ${maxCost}`);
-  const { bounds, steps } = timeline.events;
+  const { steps } = timeline.events;
   const states = prior.system?.size ?? 0;
   const longest =
-    method === "dense"
-      ? countsOf(timeline).reduce((most, n) => Math.max(most, n), 0)
-      : bounds.reduce((most, to, i) => Math.max(most, to - (bounds[i - 1] ?? 0)), 0);
+    method === "dense" ? countsOf(timeline).reduce((most, n) => Math.max(most, n), 0) : longestOf(timeline.events);
   const refuse = (estimate: number, limit: number, unit: string): void => {
     if (estimate <= limit) return;
     const job =

@@ -83,6 +83,14 @@ export const NO_TASK: Task = {
   variances: new Float64Array(0),
 };
 
+/** The events of the longest series. */
+export function longestOf({ bounds }: Events): number {
+  let longest = 0;
+  for (let series = 1; series < bounds.length; series++)
+    longest = Math.max(longest, bounds[series] - bounds[series - 1]);
+  return longest;
+}
+
 export function spansOf({ bounds }: Events, { events }: Requests): Span[] {
   let end = 0;
   return Array.from({ length: bounds.length - 1 }, (_, series) => {

@@ -1,2 +1,3 @@
 export * from "./rows";
+export * from "./symmetric";
 export * from "./tile";

@@ -5,6 +5,7 @@ export { WORKSPACE_LIMIT } from "./dense/memory";
 export { multiply, multiplySymmetric, product } from "./dense/multiply";
 export { type LazyMatrix, type PivotedRoot, partialCholesky, pivotedCholesky } from "./dense/pivoted";
 export * from "./dense/rows";
+export * from "./dense/symmetric";
 export { invertCholesky, invertLower, solveCholesky, solveLower, solveUpper } from "./dense/triangular";
 export { type Shapes, withScratch, workspace } from "./dense/workspace";
 export { CapacityError, LinalgError, ShapeError, SingularMatrixError } from "./errors";

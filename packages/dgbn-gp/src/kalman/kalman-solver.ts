@@ -3,11 +3,16 @@ import type { Gaussian } from "../state-space/move";
 import { CrossCovariances } from "./cross-covariances";
 import { FactoredPass, type Problem } from "./factored-pass";
 import { FactoredSmoother } from "./factored-smoother";
-import { layoutOf } from "./layout";
+import { type Layout, layoutOf } from "./layout";
+import * as general from "./loops/general";
+import * as pair from "./loops/pair";
+import * as quad from "./loops/quad";
+import * as scalar from "./loops/scalar";
+import { MoveTable } from "./move-table";
 import { samplePaths } from "./paths";
 import { PlainFilter } from "./plain-filter";
 import { PlainSmoother } from "./plain-smoother";
-import { FINISHED, Room } from "./room";
+import { FINISHED, type Loops, roomFor } from "./room";
 
 /**
  * `scalar` and `factored` are accurate by construction. `guarded` is factored for the first events, while a vague prior
@@ -18,24 +23,35 @@ export type Arithmetic = "scalar" | "guarded" | "factored";
 /** Below this many events in all, preparing the plain passes costs more than they save. */
 const FEW_EVENTS = 48;
 const LONGEST_FIRST_HEAD = 500;
-/** With more states, the plain passes would not fit in a WebAssembly memory. */
+/** With more states, the plain passes would not fit in the kernel's memory. */
 const MOST_STATES = 2500;
 
 export function arithmeticFor(states: number, events: number): Arithmetic {
   return events < FEW_EVENTS || states > MOST_STATES ? "factored" : states === 1 ? "scalar" : "guarded";
 }
 
-function plainPasses(problem: Problem, scalar: boolean): { filter: PlainFilter; smoother: PlainSmoother } {
-  const room = new Room(problem, layoutOf(problem.system, problem.events.steps.length, !scalar));
-  const filter = new PlainFilter(problem, room);
-  return { filter, smoother: new PlainSmoother(problem, room, filter) };
+function loopsFor({ size, paired }: Layout, joint: boolean): Loops {
+  if (size === 1) return scalar;
+  if (size === 2 && !joint) return pair;
+  return size === 4 && paired ? { filter: quad.filter, smooth: general.smooth } : general;
+}
+
+/** Unless `even`, there must be one state. */
+function plainPasses(problem: Problem, even: boolean): { filter: PlainFilter; smoother: PlainSmoother } {
+  const { system, events, task } = problem;
+  const layout = layoutOf(system, events.steps.length, even);
+  const loops = loopsFor(layout, task.joint !== undefined);
+  const room = roomFor(problem, layout, loops.smooth === general.smooth);
+  const table = new MoveTable(layout, system.homogeneous, events.steps, room.moves, room.moveAt);
+  const filter = new PlainFilter(problem, layout, table, room, loops);
+  return { filter, smoother: new PlainSmoother(layout, table, room, loops, filter) };
 }
 
 export class KalmanSolver implements Solver {
   /** How many events so far the factored filter has had to take. */
   factoredEvents = 0;
   private readonly factored: FactoredPass;
-  private scalar?: ReturnType<typeof plainPasses>;
+  private readonly scalar?: ReturnType<typeof plainPasses>;
   private smoother?: FactoredSmoother;
   private plain?: ReturnType<typeof plainPasses>;
 
@@ -44,18 +60,15 @@ export class KalmanSolver implements Solver {
     private readonly arithmetic: Arithmetic = arithmeticFor(problem.system.size, problem.events.steps.length),
   ) {
     this.factored = new FactoredPass(problem);
-    if (arithmetic === "scalar" && !problem.task.joint) this.scalar = plainPasses(problem, true);
+    if (arithmetic === "scalar" && !problem.task.joint) this.scalar = plainPasses(problem, false);
   }
 
   solve(span: Span): number {
     if (span.from === span.to) return 0;
     if (this.scalar) {
       const { filter, smoother } = this.scalar;
-      const prior = this.problem.system.prior(this.problem.events.steps[span.from]);
-      if (filter.run(span, span.from, prior, 0) === FINISHED && smoother.run(span) === FINISHED)
+      if (filter.run(span, span.from, undefined, 0) === FINISHED && smoother.run(span) === FINISHED)
         return filter.logLikelihood;
-      // The guarded passes will take over its room.
-      this.scalar = undefined;
     }
     const { factored } = this;
     const { task, system } = this.problem;
@@ -91,17 +104,16 @@ export class KalmanSolver implements Solver {
   /** Finishes the span with the plain passes from `head` on, or returns the event at which they gave up. */
   private solveTail(span: Span, head: number, smoothing: boolean, cross?: CrossCovariances): number {
     const { factored } = this;
-    this.plain ??= plainPasses(this.problem, false);
+    this.plain ??= plainPasses(this.problem, true);
     const { filter, smoother } = this.plain;
-    const { task, system, events } = this.problem;
-    const state: Gaussian = head === span.from ? system.prior(events.steps[head]) : factored.filter;
+    const { task, system } = this.problem;
     const waryUntil = smoothing ? span.from + 4 * system.size + Math.floor((span.to - span.from) / 32) : 0;
-    let outcome = filter.run(span, head, state, waryUntil);
+    let outcome = filter.run(span, head, head === span.from ? undefined : factored.filter, waryUntil);
     if (outcome !== FINISHED || !smoothing) return outcome;
     outcome = smoother.run(span, cross);
     if (outcome !== FINISHED) return outcome;
     const headIsAsked = task.events[span.first] < head;
-    const last = headIsAsked ? smoother.coordinatesAtStart(state.covariance, cross) : undefined;
+    const last = headIsAsked ? smoother.coordinatesAtStart(factored.filter.covariance, cross) : undefined;
     if (headIsAsked && !last) return head;
     // Covariances add up over the series, so they are gathered only by passes that are known to finish.
     if (task.joint && !cross) return this.solveTail(span, head, smoothing, new CrossCovariances(task.joint));

@@ -12,6 +12,11 @@ export interface Layout extends Basis {
   readonly paired: boolean;
   /** Row i of F is 0 outside the columns `bands[2i]` to `bands[2i + 1]` - 1, and so is column i outside those rows. */
   readonly bands: Int32Array;
+  /**
+   * For a state that gains no noise of its own, such as a lag, the variance that it inherits in a step; otherwise 0.
+   * Such a state may be known exactly, and still carries the rounding errors of its sources.
+   */
+  readonly floors: Float64Array;
   /** Writes whole moves. `starts` has the step at which each slot's move begins. */
   fill(slots: Slots, from: number, to: number, starts: Float64Array): void;
 }
@@ -29,6 +34,23 @@ function plainMove({ transition, mean, covariance }: Move, basis?: Basis): [Floa
   if (!basis) return [transition, covarianceOf(covariance), mean];
   const turned = product(product(basis.into, dense(mean.length, mean.length, transition)), basis.outOf);
   return [turned.data, congruent(basis.into, covarianceOf(covariance)), applied(basis.into, mean)];
+}
+
+function floorsOf(block: Block, basis?: Basis): Float64Array {
+  const { size } = block;
+  if (size === 1 || !block.homogeneous || block.fill) return new Float64Array(size);
+  const [transition, noise] = plainMove(block.move(1, 0), basis);
+  const own = new Float64Array(size).map((_, i) => noise[i * (size + 1)]);
+  const reached = own.slice();
+  for (let grown = true; grown; ) {
+    grown = false;
+    for (let i = 0; i < size; i++) {
+      if (reached[i] !== 0) continue;
+      reached[i] = reached.reduce((sum, variance, j) => sum + transition[i * size + j] ** 2 * variance, 0);
+      grown ||= reached[i] > 0;
+    }
+  }
+  return reached.map((variance, i) => variance - own[i]);
 }
 
 /** With fewer events than this a state, finding a block's modes costs more than it saves. */
@@ -59,7 +81,9 @@ export function layoutOf(system: System, events: number, even: boolean): Layout 
 
   const [into, outOf] = [dense(size, system.size), dense(system.size, size)];
   const bands = new Int32Array(2 * size);
+  const floors = new Float64Array(size);
   for (const { block, basis, origin, at } of parts) {
+    floors.set(floorsOf(block, basis), at);
     into.block(at, origin, block.size, block.size).copyFrom(basis?.into ?? identity(block.size));
     outOf.block(origin, at, block.size, block.size).copyFrom(basis?.outOf ?? identity(block.size));
     for (let i = at; i < at + block.size; i++) bands.set(basis ? [i & ~1, (i | 1) + 1] : [at, at + block.size], 2 * i);
@@ -70,6 +94,7 @@ export function layoutOf(system: System, events: number, even: boolean): Layout 
     into,
     outOf,
     bands,
+    floors,
     paired: parts.every(({ block, basis }) => block.size <= 2 || basis),
     fill(slots, from, to, starts) {
       const { data, stride, gaps } = slots;

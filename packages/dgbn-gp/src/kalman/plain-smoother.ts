@@ -3,10 +3,10 @@ import type { Span } from "../solver";
 import { type Factor, factorOf } from "../state-space/factor";
 import type { Gaussian } from "../state-space/move";
 import type { CrossCovariances } from "./cross-covariances";
-import type { Problem } from "./factored-pass";
-import { applied, congruent } from "./layout";
-import { type PlainFilter, WORST_CANCELLATION } from "./plain-filter";
-import { FINISHED, type Room } from "./room";
+import { applied, congruent, type Layout } from "./layout";
+import type { MoveTable } from "./move-table";
+import type { PlainFilter } from "./plain-filter";
+import { FINISHED, type Loops, type Room, WORST_CANCELLATION } from "./room";
 
 /**
  * The adjoint smoother of Durbin and Koopman, after a run of the plain filter. It carries back the score r and the
@@ -16,32 +16,31 @@ export class PlainSmoother {
   private readonly work: Float64Array;
 
   constructor(
-    private readonly problem: Problem,
+    private readonly layout: Layout,
+    private readonly table: MoveTable,
     private readonly room: Room,
+    private readonly loops: Loops,
     private readonly filter: PlainFilter,
   ) {
-    this.work = new Float64Array(room.layout.size);
+    this.work = new Float64Array(layout.size);
   }
 
   /** Answers the requests. Returns the event at which it gave up, if it did. */
   run(span: Span, cross?: CrossCovariances): number {
-    const { room, filter } = this;
-    const { table, loops } = room;
-    const { backward, cursor } = room.arrays;
-    backward.fill(0);
+    const { table, room, loops, filter } = this;
+    room.backward.fill(0);
     for (const chunk of filter.chunks.toReversed()) {
       const { from, to } = chunk;
       const recalled = filter.recall(span, chunk);
       if (recalled !== FINISHED) return recalled;
       for (let stop = to; stop > from; stop -= table.batch) {
         const start = Math.max(from, stop - table.batch);
-        const requests = cursor[0];
+        const end = room.request;
         table.load(start, stop, span.from);
-        const outcome = loops.smooth(start - from, stop - from, WORST_CANCELLATION);
-        if (outcome !== FINISHED) return from + outcome;
-        if (cross) this.gather(cross, start, stop, chunk.first + requests);
+        const outcome = loops.smooth(room, start, stop);
+        if (outcome !== FINISHED) return outcome;
+        if (cross) this.gather(cross, start, stop, end);
       }
-      room.deliver();
     }
     return FINISHED;
   }
@@ -51,11 +50,14 @@ export class PlainSmoother {
    * With M = D Lᵀ, that is N(M r, D − M N Mᵀ).
    */
   coordinatesAtStart({ size, columns, weights }: Factor, cross?: CrossCovariances): Gaussian | undefined {
-    const { layout, arrays } = this.room;
-    const [score, peaks] = [0, layout.size].map((at) => arrays.backward.slice(at, at + layout.size));
+    const { layout } = this;
+    const { backward } = this.room;
+    const [score, peaks] = [0, layout.size].map((at) => backward.slice(at, at + layout.size));
     const weighted = columns.map((entry, at) => entry * weights[at % size]);
     const map = product(dense(size, size, weighted).t, layout.into.t);
-    const covariance = congruent(map, arrays.backward.slice(2 * layout.size)).map((gained) => -gained);
+    const covariance = congruent(map, backward.slice(2 * layout.size, layout.size * (layout.size + 2))).map(
+      (gained) => -gained,
+    );
     for (let i = 0; i < size; i++) {
       covariance[i * (size + 1)] += weights[i];
       const magnitude = peaks.reduce((sum, peak, j) => sum + peak * map.get(i, j) ** 2, weights[i]);
@@ -68,33 +70,29 @@ export class PlainSmoother {
   /** Follows the smoother over the batch that it has just taken, whose requests end before `end`. */
   private gather(cross: CrossCovariances, start: number, stop: number, end: number): void {
     const { room, work } = this;
-    const { size } = room.layout;
-    const { loadings, spreads, products, variances } = room.arrays;
-    const { events, channels, slots } = this.problem.task;
+    const { size, loadings, spreads, products, requested, asked, slots, variances } = room;
     for (let event = stop - 1, request = end - 1; event >= start; event--) {
-      for (; request >= room.first && events[request] === event; request--) {
+      for (; request >= room.first && requested[request] === event; request--) {
         const held = request - room.first;
-        for (let i = 0; i < size; i++) work[i] = loadings[channels[request] * size + i] - products[held * size + i];
-        cross.add(slots[request], variances[held], spreads.subarray(held * size, (held + 1) * size), work);
+        for (let i = 0; i < size; i++) work[i] = loadings[asked[request] * size + i] - products[held * size + i];
+        cross.add(slots[request], variances[slots[request]], spreads.subarray(held * size, (held + 1) * size), work);
       }
-      cross.alter((vector) => this.carry(vector, event, room.table.offsets[event - start]));
+      cross.alter((vector) => this.carry(vector, event, room.moveAt[event - start]));
     }
   }
 
   /** Moves a vector back over an event as the score moves: v ← Fᵀ (v − h · gainᵀ v). */
   private carry(vector: Float64Array, event: number, move: number): void {
     const { room, work } = this;
-    const { size, bands } = room.layout;
-    const { gains, loadings } = room.arrays;
-    const { data } = room.table;
-    const { values, channels } = this.problem.events;
+    const { size, gains, loadings, moves, values, channels } = room;
+    const { bands } = this.layout;
     const gain = (event - room.from) * (size + 2);
     let along = 0;
     if (!Number.isNaN(values[event])) for (let i = 0; i < size; i++) along += gains[gain + i] * vector[i];
     for (let i = 0; i < size; i++) work[i] = vector[i] - along * loadings[channels[event] * size + i];
     for (let i = 0; i < size; i++) {
       let sum = 0;
-      for (let k = bands[2 * i]; k < bands[2 * i + 1]; k++) sum += data[move + k * size + i] * work[k];
+      for (let k = bands[2 * i]; k < bands[2 * i + 1]; k++) sum += moves[move + k * size + i] * work[k];
       vector[i] = sum;
     }
   }

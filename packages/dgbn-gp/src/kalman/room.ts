@@ -1,188 +1,185 @@
+import {
+  type Dense,
+  dense,
+  indexInKernel,
+  type Shapes,
+  type SymmetricSteps,
+  symmetricSteps,
+  workspace,
+} from "@liftpgm/linalg-kronecker";
+import { longestOf } from "../solver";
 import type { Problem } from "./factored-pass";
-import type { Layout } from "./layout";
-import { applied } from "./layout";
-import { MoveTable, tableShape } from "./move-table";
-import { WASM } from "./passes.generated";
+import { applied, type Layout } from "./layout";
+import { tableShape } from "./move-table";
 
-/** The loops in assembly/. They return {@link FINISHED}, or the event of the chunk at which they gave up. */
-interface Loops {
-  filter(start: number, stop: number, gainStride: number, limit: number, worst: number): number;
-  smooth(start: number, stop: number, worst: number): number;
-}
-
+/** What a pass returns in place of the event at which it gave up. */
 export const FINISHED = -1;
+/** The plain passes give up where a variance is this much smaller than the numbers it was computed from. */
+export const WORST_CANCELLATION = 1e6;
+/** A large variance is held against later ones for a while, as its rounding error fades only with it. */
+export const FADING = 0.5;
+/** The most requests that are answered at once. */
+export const MOST_AT_ONCE = 32;
 
 /** About this many numbers are held for a chunk's events, and as many for its requests, so that they stay in the cache. */
 const CHUNK_LENGTH = 2 ** 14;
 /** Shorter chunks would take more memory for their checkpoints than they save. */
 const LEAST_EVENTS = 256;
-const PAGE = 2 ** 16;
-/** Rooms of up to this many bytes take turns in one memory. */
-const SHARED_BYTES = 2 ** 23;
-const NO_EVENT = -1;
 
-interface Machine {
-  readonly buffer: ArrayBuffer;
-  readonly exports: WebAssembly.Exports;
+/** The inner loops for one shape of state. They return {@link FINISHED}, or the event at which they gave up. */
+export interface Loops {
+  /**
+   * Filters the events `start` to `stop` - 1, whose moves are loaded, and writes their requests' filtered moments.
+   * A variance of the state may be `limit` times smaller than the terms that it came from.
+   */
+  filter(room: Room, start: number, stop: number, limit: number): number;
+  /** Goes back over such events of the chunk that is held, and turns their requests' moments into smoothed ones. */
+  smooth(room: Room, start: number, stop: number): number;
 }
 
-let compiled: WebAssembly.Module | undefined;
-let shared: Machine | undefined;
-
-function newMachine(bytes: number): Machine {
-  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(WASM), (char) => char.charCodeAt(0)));
-  const pages = Math.ceil(bytes / PAGE);
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-  return { buffer: memory.buffer, exports: new WebAssembly.Instance(compiled, { env: { memory } }).exports };
-}
-
-function setGlobal({ exports }: Machine, name: string, value: number): void {
-  (exports[name] as WebAssembly.Global).value = value;
-}
-
-/** Lays out arrays of zeros with these lengths, and tells the loops where they are. */
-function allocate<Real extends string, Whole extends string>(
-  reals: Record<Real, number>,
-  wholes: Record<Whole, number>,
-): [Machine, Record<Real, Float64Array> & Record<Whole, Int32Array>] {
-  // A cache line follows each array, since the loops may read a little past a matrix.
-  const bytesFor = (length: number, each: number): number => 64 * (Math.ceil((length * each) / 64) + 1);
-  let bytes = 0;
-  for (const name in reals) bytes += bytesFor(reals[name], 8);
-  for (const name in wholes) bytes += bytesFor(wholes[name], 4);
-  shared ??= newMachine(SHARED_BYTES);
-  const machine = bytes > SHARED_BYTES ? newMachine(bytes) : shared;
-  if (machine === shared) new Uint8Array(machine.buffer, 0, bytes).fill(0);
-  const arrays: Record<string, Float64Array | Int32Array> = {};
-  let top = 0;
-  for (const [lengths, Numbers] of [
-    [reals, Float64Array],
-    [wholes, Int32Array],
-  ] as const) {
-    for (const [name, length] of Object.entries<number>(lengths)) {
-      arrays[name] = new Numbers(machine.buffer, top, length);
-      setGlobal(machine, name, top);
-      top += bytesFor(length, Numbers.BYTES_PER_ELEMENT);
-    }
-  }
-  return [machine, arrays as Record<Real, Float64Array> & Record<Whole, Int32Array>];
-}
-
-/** What the loops and their callers share. For n states, a vector has n numbers. */
-export interface Arrays {
-  /** The filter's state: the mean, the recent peaks of the variances, and the covariance. */
-  readonly forward: Float64Array;
-  /** The smoother's state: the score, the peaks of the information's diagonal, and the information. */
-  readonly backward: Float64Array;
-  /** For a batch: the observations, their standardised squares, and their variances' product as m · 2ᵉ. */
-  readonly tally: Float64Array;
-  /** How many of the chunk's requests lie before the events that a pass has reached. */
-  readonly cursor: Int32Array;
-  /** A vector a channel. */
+/**
+ * All that the inner loops work on, for n states. It holds what the smoother needs of one chunk of events at a time.
+ * It is one flat record because V8 discards compiled loops whenever the last instance of a class they use is collected.
+ */
+export interface Room {
+  readonly size: number;
+  /** The layout's. */
+  readonly floors: Float64Array;
+  /** The events'. */
+  readonly values: Float64Array;
+  readonly channels: Int32Array;
+  /** The task's events and channels, and the rest of it. */
+  readonly requested: Int32Array;
+  readonly asked: Int32Array;
+  readonly slots: Int32Array;
+  readonly means: Float64Array;
+  readonly variances: Float64Array;
+  readonly filtered: boolean;
+  readonly joint: boolean;
+  /** The channels'. */
   readonly loadings: Float64Array;
+  readonly offsets: Float64Array;
+  readonly noises: Float64Array;
+  /** The table of moves, and where in it the move to each event of a batch begins. */
+  readonly moves: Float64Array;
+  readonly moveAt: Int32Array;
+
+  /** The filter's mean, the recent peaks of its variances, and its covariance. */
+  readonly forward: Float64Array;
+  /** The smoother's score, the peaks of its information's diagonal, and its information. */
+  readonly backward: Float64Array;
   /** For each observed event, n + 2 numbers: the gain, 1 / variance of the innovation, and innovation / variance. */
   readonly gains: Float64Array;
   /** For each request, the filtered covariance of the state and the signal. */
   readonly spreads: Float64Array;
   /** For each request of a joint task, the information times its spread. */
   readonly products: Float64Array;
+  /** For each request, the size of the terms in its filtered variance. */
+  readonly magnitudes: Float64Array;
+  /** The loadings of the requests that are answered at once, their channels, and three sums for each. */
+  readonly gathered: Float64Array;
+  readonly gatheredChannels: Int32Array;
+  readonly forms: Float64Array;
+  /** Where four of these lie in the kernel's memory. */
+  readonly gatheredAt: number;
+  readonly spreadsAt: number;
+  readonly productsAt: number;
+  readonly formsAt: number;
+  /** The SIMD steps on `forward` and `backward`, if the loops take them. */
+  readonly covariance: SymmetricSteps | undefined;
+  readonly information: SymmetricSteps | undefined;
+
+  readonly mostEvents: number;
+  /** The chunk has the events `from` to `to` - 1, and the requests `first` to `end` - 1. */
+  from: number;
+  to: number;
+  first: number;
+  end: number;
+  /** The first request whose event the filter has not reached, or the smoother has passed. */
+  request: number;
+  /** Whether the filter keeps its gains and spreads. */
+  keeps: boolean;
+  logLikelihood: number;
 }
 
-/**
- * The WebAssembly memory of the plain passes, which holds a chunk of events and their requests at a time.
- * Making a room may take over the memory of the one before, so only the latest can be used.
- */
-export class Room {
-  readonly loops: Loops;
-  readonly table: MoveTable;
-  readonly arrays: Arrays &
-    Record<"values" | "means" | "variances", Float64Array> &
-    Record<"channels" | "askedEvents" | "askedChannels", Int32Array>;
-  readonly mostEvents: number;
-  readonly mostRequests: number;
-  /** The first event that is held, and the requests `first` to `end` - 1. */
-  from = 0;
-  first = 0;
-  end = 0;
+function outsideKernel<Name extends string>(shapes: Shapes<Name>): Record<Name, Dense> {
+  const matrices = {} as Record<Name, Dense>;
+  for (const name in shapes) matrices[name] = dense(shapes[name][0], shapes[name][1]);
+  return matrices;
+}
 
-  constructor(
-    private readonly problem: Problem,
-    readonly layout: Layout,
-  ) {
-    const { system, channels, events, task } = problem;
-    const { size } = layout;
-    const longest = events.bounds.reduce((most, to, i) => Math.max(most, to - (events.bounds[i - 1] ?? 0)), 0);
-    const fitting = Math.max(LEAST_EVENTS, Math.floor(CHUNK_LENGTH / (size + 4)));
-    this.mostEvents = Math.min(longest, fitting);
-    this.mostRequests = Math.min(task.events.length, Math.max(fitting, size * size) + channels.length);
-    const [eventCount, requestCount] = [this.mostEvents, this.mostRequests];
-    const { batch, length } = tableShape(size, longest);
-    const [machine, arrays] = allocate(
-      {
-        forward: size * (size + 2),
-        backward: Math.max(5, size * (size + 2)),
-        scratch: size * (size + 5),
-        tally: 4,
-        loadings: channels.length * size,
-        offsets: channels.length,
-        noises: channels.length,
-        table: length,
-        values: eventCount,
-        gains: (requestCount > 0 ? eventCount : 1) * (size + 2),
-        means: requestCount,
-        variances: requestCount,
-        magnitudes: requestCount,
-        spreads: requestCount * size,
-        products: (task.joint ? requestCount : 1) * size,
-      },
-      {
-        cursor: 1,
-        bands: 2 * size,
-        moves: batch,
-        channels: eventCount,
-        askedEvents: requestCount + 2,
-        askedChannels: requestCount,
-      },
-    );
-    setGlobal(machine, "width", 8 * size);
-    setGlobal(machine, "paired", Number(layout.paired));
-    setGlobal(machine, "productStride", task.joint ? 8 * size : 0);
-    arrays.bands.set(layout.bands);
-    arrays.askedEvents[0] = NO_EVENT;
-    for (const [channel, { loading, offset, noise }] of channels.entries()) {
-      arrays.loadings.set(applied(layout.outOf.t, loading), channel * size);
-      arrays.offsets[channel] = offset;
-      arrays.noises[channel] = noise;
-    }
-    const variant = size === 1 ? "Scalar" : size === 2 && !task.joint ? "Pair" : "";
-    this.loops = { filter: machine.exports[`filter${variant}`], smooth: machine.exports[`smooth${variant}`] } as Loops;
-    this.table = new MoveTable(layout, system.homogeneous, events.steps, arrays.table, arrays.moves);
-    this.arrays = arrays;
-  }
+export function roomFor({ channels, events, task }: Problem, layout: Layout, simd: boolean): Room {
+  const { size } = layout;
+  const longest = longestOf(events);
+  const fitting = Math.max(LEAST_EVENTS, Math.floor(CHUNK_LENGTH / (size + 2)));
+  const mostEvents = Math.min(longest, fitting);
+  const mostRequests = Math.min(task.events.length, Math.max(fitting, size * size) + channels.length);
+  const { batch, length } = tableShape(size, longest);
+  const atOnce = Math.min(MOST_AT_ONCE, mostRequests + 1);
+  const { forward, backward, scratch, loadings, moves, gains, spreads, products, gathered, forms } = (
+    simd ? workspace : outsideKernel
+  )({
+    forward: [size + 2, size],
+    backward: [size === 1 ? 5 : size + 2, size],
+    scratch: [size + 6, size],
+    loadings: [channels.length, size],
+    moves: [1, length],
+    gains: [mostRequests > 0 ? mostEvents : 1, size + 2],
+    spreads: [mostRequests, size],
+    products: [task.joint ? mostRequests : atOnce, size],
+    gathered: [atOnce, size],
+    forms: [atOnce, 3],
+  });
+  for (const [channel, { loading }] of channels.entries())
+    loadings.data.set(applied(layout.outOf.t, loading), channel * size);
+  const bands = layout.paired ? undefined : layout.bands;
+  return {
+    size,
+    floors: layout.floors,
+    values: events.values,
+    channels: events.channels,
+    requested: task.events,
+    asked: task.channels,
+    slots: task.slots,
+    means: task.means,
+    variances: task.variances,
+    filtered: task.filtered === true,
+    joint: task.joint !== undefined,
+    loadings: loadings.data,
+    offsets: Float64Array.from(channels, ({ offset }) => offset),
+    noises: Float64Array.from(channels, ({ noise }) => noise),
+    moves: moves.data,
+    moveAt: new Int32Array(batch),
+    forward: forward.data,
+    backward: backward.data,
+    gains: gains.data,
+    spreads: spreads.data,
+    products: products.data,
+    magnitudes: new Float64Array(mostRequests),
+    gathered: gathered.data,
+    gatheredChannels: new Int32Array(atOnce).fill(-1),
+    forms: forms.data,
+    gatheredAt: indexInKernel(gathered.data),
+    spreadsAt: indexInKernel(spreads.data),
+    productsAt: indexInKernel(products.data),
+    formsAt: indexInKernel(forms.data),
+    covariance: simd ? symmetricSteps(forward, scratch, bands) : undefined,
+    information: simd ? symmetricSteps(backward, scratch, bands) : undefined,
+    mostEvents,
+    from: 0,
+    to: 0,
+    first: 0,
+    end: 0,
+    request: 0,
+    keeps: false,
+    logLikelihood: Number.NaN,
+  };
+}
 
-  /** Copies in the events `from` to `to` - 1, and the requests `first` to `end` - 1, which are at those events. */
-  hold(from: number, to: number, first: number, end: number): void {
-    const { events, task } = this.problem;
-    const { values, channels, askedEvents, askedChannels, cursor } = this.arrays;
-    values.set(events.values.subarray(from, to));
-    channels.set(events.channels.subarray(from, to));
-    askedChannels.set(task.channels.subarray(first, end));
-    const asked = task.events;
-    for (let request = first; request < end; request++) askedEvents[request - first + 1] = asked[request] - from;
-    askedEvents[end - first + 1] = NO_EVENT;
-    cursor[0] = 0;
-    this.from = from;
-    this.first = first;
-    this.end = end;
-  }
-
-  /** Copies out the answers to the requests that are held. */
-  deliver(): void {
-    const { slots, means, variances } = this.problem.task;
-    const { means: heldMeans, variances: heldVariances } = this.arrays;
-    for (let request = this.first, held = 0, { end } = this; request < end; request++, held++) {
-      means[slots[request]] = heldMeans[held];
-      variances[slots[request]] = heldVariances[held];
-    }
-  }
+export function hold(room: Room, from: number, to: number, first: number, end: number, keeps: boolean): void {
+  room.from = from;
+  room.to = to;
+  room.first = room.request = first;
+  room.end = end;
+  room.keeps = keeps;
 }

@@ -1,10 +1,8 @@
-// AssemblyScript: SIMD steps on a pass's state, which is a vector x, a vector of peaks and a symmetric matrix S.
-// The matrix has a pending change: it stands for S + u wᵀ + w uᵀ, which the next transition applies on its way.
-// `scratch` holds u, w and the diagonal of S, then two more vectors and a matrix to work in.
+// AssemblyScript: SIMD steps on a small symmetric matrix, which src/dense/symmetric.ts documents.
+// Addresses and strides are in bytes, and `size` is that of a vector. `scratch` holds u, w and the diagonal, then two
+// more vectors and a matrix to work in.
 
-import { bands, paired, scratch, width } from "./room";
-
-export function multiplyAdd(sum: v128, a: v128, b: v128): v128 {
+function multiplyAdd(sum: v128, a: v128, b: v128): v128 {
   return f64x2.add(sum, f64x2.mul(a, b));
 }
 
@@ -12,7 +10,7 @@ function swapped(pair: v128): v128 {
   return v128.shuffle<f64>(pair, pair, 1, 0);
 }
 
-export function sumOf(pair: v128): f64 {
+function sumOf(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
 }
 
@@ -20,9 +18,8 @@ function gather(first: i32, second: i32): v128 {
   return v128.load_lane<f64>(second, v128.load_zero<f64>(first), 1);
 }
 
-/** out = the sum of `count` rows, each times its weight. The weights lie `step` apart. */
-export function combine(out: i32, rows: i32, weights: i32, step: i32, count: i32): void {
-  const size = width;
+/** out = the sum of `count` rows, each times its weight. The weights lie `step` apart. It may read 16 bytes past the rows. */
+function combine(size: i32, out: i32, rows: i32, weights: i32, step: i32, count: i32): void {
   const end = weights + count * step;
   let j = 0;
   for (; j + 64 <= size; j += 64) {
@@ -56,18 +53,32 @@ export function combine(out: i32, rows: i32, weights: i32, step: i32, count: i32
   }
 }
 
-/** out = S x, without the pending change. */
-export function times(out: i32, state: i32, x: i32): void {
-  inline.always(combine(out, state + 2 * width, x, 8, width >> 3));
+export function quadraticForms(size: i32, state: i32, count: i32, vector: i32, product: i32, forms: i32): void {
+  for (; count > 0; count--, vector += size, product += size, forms += 24) {
+    inline.always(combine(size, product, state + 2 * size, vector, 8, size >> 3));
+    let linear = f64x2.splat(0);
+    let quadratic = linear;
+    let diagonal = linear;
+    for (let i = 0; i < size; i += 16) {
+      const v = v128.load(vector + i);
+      linear = multiplyAdd(linear, v, v128.load(state + i));
+      quadratic = multiplyAdd(quadratic, v, v128.load(product + i));
+      diagonal = multiplyAdd(diagonal, f64x2.mul(v, v), v128.load(state + size + i));
+    }
+    store<f64>(forms, sumOf(linear));
+    store<f64>(forms, sumOf(quadratic), 8);
+    store<f64>(forms, sumOf(diagonal), 16);
+  }
 }
 
-export function dropChange(): void {
-  for (let w = scratch + width, end = w + width; w < end; w += 16) v128.store(w, f64x2.splat(0));
+function dropChange(size: i32, scratch: i32): void {
+  for (let at = scratch, end = at + 2 * size; at < end; at += 32) {
+    v128.store(at, f64x2.splat(0));
+    v128.store(at, f64x2.splat(0), 16);
+  }
 }
 
-/** Applies the pending change now. */
-export function settle(state: i32): void {
-  const size = width;
+export function applyChange(size: i32, state: i32, scratch: i32): void {
   const u = scratch;
   const w = u + size;
   for (let i = 0, at = state + 2 * size; i < size; i += 8) {
@@ -77,20 +88,12 @@ export function settle(state: i32): void {
       v128.store(at, f64x2.add(v128.load(at), multiplyAdd(f64x2.mul(ui, v128.load(w + j)), wi, v128.load(u + j))));
     }
   }
-  dropChange();
+  dropChange(size, scratch);
 }
 
-/**
- * x ← A x + b and S ← A S Aᵀ + Q, with the pending change, which the caller sets anew. A[i, j] is at
- * a + i · down + j · across, and b follows Q.
- */
-export function transform(state: i32, a: i32, down: i32, across: i32, q: i32): void {
-  if (paired) inline.always(transformTiles(state, a, down, across, q));
-  else transformBands(state, a, down, across, q);
-}
-
-function transformTiles(state: i32, a: i32, down: i32, across: i32, q: i32): void {
-  const size = width;
+/** A[i, j] is at a + i · down + j · across, where one of the two is `size` and the other 8. */
+export function congruenceInTiles(size: i32, state: i32, scratch: i32, a: i32, down: i32, q: i32): void {
+  const across = size + 8 - down;
   const u = scratch;
   const w = u + size;
   // A tile of A times a pair p is straight · p + crossed · swapped(p), lane by lane.
@@ -137,18 +140,20 @@ function transformTiles(state: i32, a: i32, down: i32, across: i32, q: i32): voi
       v128.store(mirror + size, v128.shuffle<f64>(r0, r1, 1, 3));
     }
   }
+  inline.always(dropChange(size, scratch));
 }
 
 /** out = A · rows, where row i of A is 0 outside its band. */
-function mixRows(out: i32, rows: i32, a: i32, down: i32, across: i32): void {
-  for (let band = bands, end = bands + width; band < end; band += 8, out += width, a += down) {
+function mixRows(size: i32, out: i32, rows: i32, a: i32, down: i32, bands: i32): void {
+  const across = size + 8 - down;
+  for (let band = bands, end = bands + size; band < end; band += 8, out += size, a += down) {
     const first = load<i32>(band);
-    combine(out, rows + first * width, a + first * across, across, load<i32>(band, 4) - first);
+    combine(size, out, rows + first * size, a + first * across, across, load<i32>(band, 4) - first);
   }
 }
 
-function transformBands(state: i32, a: i32, down: i32, across: i32, q: i32): void {
-  const size = width;
+export function congruenceInBands(size: i32, state: i32, scratch: i32, a: i32, down: i32, q: i32, bands: i32): void {
+  const across = size + 8 - down;
   const count = size >> 3;
   const matrix = state + 2 * size;
   const diagonal = scratch + 2 * size;
@@ -162,8 +167,8 @@ function transformBands(state: i32, a: i32, down: i32, across: i32, q: i32): voi
     }
     store<f64>(state + 8 * i, sum);
   }
-  settle(state);
-  mixRows(work, matrix, a, down, across);
+  applyChange(size, state, scratch);
+  mixRows(size, work, matrix, a, down, bands);
   for (let i = 0; i < count; i += 2) {
     for (let from = work + i * size, to = matrix + 8 * i; to < matrix + count * size; from += 16, to += 2 * size) {
       const top = v128.load(from);
@@ -172,7 +177,7 @@ function transformBands(state: i32, a: i32, down: i32, across: i32, q: i32): voi
       v128.store(to + size, v128.shuffle<f64>(top, bottom, 1, 3));
     }
   }
-  mixRows(work, matrix, a, down, across);
+  mixRows(size, work, matrix, a, down, bands);
   for (let i = 0; i < count; i += 2) {
     for (let j = 0; j <= i; j += 2) {
       const tile = i * size + 8 * j;

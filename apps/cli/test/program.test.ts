@@ -94,6 +94,12 @@ test("--plot draws, and sample and explain print", () => {
   expect(shell("liftpgm explain hybrid.yaml --graph mermaid").stdout).toMatch(/^flowchart TD\n[\s\S]*n0 --> n1/);
 });
 
+test("--plot shows a value from --set among a series' data", () => {
+  save("process.yaml", SAMPLES["gaussian-process"].model);
+  expect(shell("liftpgm query process.yaml --set 'y(2)=1' -q 'y(0..9)' --plot y.svg").status).toBe(0);
+  expect(read("y.svg")).toContain("with the observed y");
+});
+
 test("convert keeps the evidence of a BLOG file, and replaces no other file with it", () => {
   save(
     "m.blog",

@@ -30,6 +30,16 @@ describe("members", () => {
     expect(texts(plotSvg({ answers }, { level: 0.5 }), "circle title")[0]).toBe("H(john): 1 (-0.349 to 2.349)");
   });
 
+  test("that are known exactly get an interval of no length", () => {
+    const [rule] = marks(plotSvg({ answers: [normal("x", 45, 0)] }), "rule");
+    expect(rule.getAttribute("x1")).toBe(rule.getAttribute("x2"));
+  });
+
+  test("say how many unnamed ones a bar stands for", () => {
+    const answers = [{ ...coin("Sick(*)", 0.2), members: 98 }];
+    expect(texts(plotSvg({ answers }))).toContain("Sick(*), any of 98 = true");
+  });
+
   test("far from zero keep the digits that differ", () => {
     const answers = [normal("H(a)", 1e9 + 5, 1), normal("H(b)", 1e9, 1)];
     expect(texts(plotSvg({ answers }), "circle title")[0]).toBe("H(a): 1000000005 (1000000003.04 to 1000000006.96)");

@@ -27,11 +27,12 @@ function outputOf(result: QueryResult, options: QueryOptions): Iterable<string> 
 
 async function plotOf(
   result: QueryResult,
-  { compiled, evidence }: Job,
+  { compiled, evidence: files, options: { set } }: Job,
   { plot = "", level }: QueryOptions,
 ): Promise<string> {
   if (result.type === "explanation") throw new QueryError("--plot draws the answers to --query, not an explanation");
   const { plotHtml, plotSvg } = await import("@liftpgm/plot");
+  const evidence = set ? [...files, set] : files;
   return (extensionOf(plot) === "svg" ? plotSvg : plotHtml)(result, { columns: compiled.columns, evidence, level });
 }
 

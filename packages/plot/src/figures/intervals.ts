@@ -23,10 +23,13 @@ function namedPlot({ labels, means, lows, highs }: Estimates, width: number): Fi
     const [mean, low, high] = rounded(means[i], lows[i], highs[i]);
     return `${labels[i]}: ${mean} (${low} to ${high})`;
   });
+  // Plot would stretch a rule over the whole width of a scale that holds a single number.
+  const [low, high] = extent(lows, highs);
+  const margin = low === high ? Math.abs(low) / 10 || 1 : 0;
   return {
     ...layout,
     y: { ...layout.y, type: "point" },
-    x: { grid: true, inset: 8 },
+    x: { grid: true, inset: 8, domain: [low - margin, high + margin] },
     marks: [
       axis,
       ruleY(rows, { y: rows, x1: lows, x2: highs, stroke: COLOURS.line, strokeWidth: 1.5 }),

@@ -18,7 +18,7 @@ export function barsFigure(groups: readonly Distributions[], { width }: Style): 
   const all = groups
     .flatMap(({ labels, answers }) => answers.map((answer, i) => ({ answer, label: labels[i] })))
     .flatMap(({ answer, label }, index) => {
-      const subject = label.startsWith(answer.variable) ? answer.variable : `${label}: ${answer.variable}`;
+      const subject = label.startsWith(answer.variable) ? label : `${label}: ${answer.variable}`;
       const fill = index % 2 === 0 ? COLOURS.line : "#6aa2dc";
       return answer.values.map((value) => ({ label: `${subject} = ${value}`, p: answer.probabilities[value], fill }));
     });

@@ -48,7 +48,7 @@ export function assignmentsOf(map: EvidenceMap | SourcedMap | undefined): Assign
   });
 }
 
-const DECIMAL = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
+const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 
 /** The finite number that `value` is or spells, or NaN. */
 export function numberOf(value: Label): number {

@@ -14,6 +14,7 @@ export function nearestName(name: string, candidates: Iterable<string>): string 
   let best: string | undefined;
   let least = Math.max(2, Math.floor(name.length / 2)) + 1;
   for (const candidate of candidates) {
+    if (Math.abs(name.length - candidate.length) >= least) continue;
     const edits = distance(wanted, candidate.toLowerCase());
     if (edits < least && edits < Math.max(name.length, candidate.length)) [best, least] = [candidate, edits];
   }

@@ -10,7 +10,7 @@ export interface Term {
 export type ErrorClass = new (reason: string, place?: Place) => LiftpgmError;
 
 const TERM = /^([^(),]+)(?:\((.*)\))?$/s;
-const ARGUMENT = /\s*(?:"((?:[^"]|"")*)"\s*|((?:[^,()"]|\([^()]*\))(?:[^,()]|\([^()]*\))*))(,|$)/y;
+const ARGUMENT = /\s*(?!\s)(?:"((?:[^"]|"")*)"\s*|((?:[^,()"]|\([^()]*\))(?:[^,()]|\([^()]*\))*))(,|$)/y;
 
 /** Splits `a, "b, c", *` at its commas; undefined if it is malformed. As in CSV, `""` in quotes is a quote. */
 export function parseArguments(text: string): (string | null)[] | undefined {

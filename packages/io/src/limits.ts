@@ -15,6 +15,8 @@ export const LIMITS = {
   aliasedValues: 2_000_000,
   /** Lines that may stand above a table's header. */
   titleLines: 100,
+  /** Characters up to the end of a table's header. */
+  headerCharacters: 4_000_000,
   /** Columns of a table. */
   columns: 100_000,
 } as const;

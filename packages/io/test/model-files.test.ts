@@ -106,6 +106,17 @@ describe("limits", () => {
     await expect(load(text)).rejects.toThrow(unit);
   });
 
+  test("merged keys count as aliased values, far past the parser's own limit", async () => {
+    const variables = Array.from({ length: 6000 }, (_, i) => `  x${i + 1}: { <<: *first }`);
+    const text = `kind: gaussian-network\nversion: 1\nvariables:\n  x0: &first { mean: 1, variance: 2 }\n${variables.join("\n")}`;
+    expect((await modelOf(text)).variables.x6000).toEqual({ mean: 1, variance: 2 });
+  });
+
+  test("a header is looked for only at the start of a file", () => {
+    const long = { name: "t.csv", text: "x".repeat(LIMITS.headerCharacters + 1) };
+    expect(() => readEvidence([long], { model: {}, columns: [] })).toThrow(/4,000,000 characters/);
+  });
+
   test("bytes and columns", () => {
     expect(() => decodeFile("t", { length: LIMITS.fileBytes + 1 })).toThrow(/500,000,000 bytes/);
     const wide = { name: "t.csv", text: "x,".repeat(LIMITS.columns + 1) };

@@ -165,3 +165,16 @@ test("any names and numbers survive any separator and line end", () => {
     }),
   );
 });
+
+test("a record doesn't inherit the cells of the one before it", () => {
+  const records = [
+    { Batch: "a", Yield: 1 },
+    { Batch: "b", Grade: "good" },
+    { Yield: 3, Batch: "c" },
+  ];
+  expect(read(JSON.stringify(records))).toEqual({
+    Batch: ["a", "b", "c"],
+    Yield: [1, Number.NaN, 3],
+    Grade: [null, "good", null],
+  });
+});

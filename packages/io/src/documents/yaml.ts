@@ -55,7 +55,11 @@ export function parseYaml(file: TextFile, Fault: ErrorClass): unknown {
   checkSize(file);
   const source = file.name;
   try {
-    const documents = loadAll(file.text, { schema: spellingSchema(), maxDepth: LIMITS.nesting });
+    const documents = loadAll(file.text, {
+      schema: spellingSchema(),
+      maxDepth: LIMITS.nesting,
+      maxTotalMergeKeys: LIMITS.aliasedValues,
+    });
     const filled = documents.filter((document) => document !== null);
     if (filled.length === 1) return filled[0];
     throw new Fault(filled.length === 0 ? "the file is empty" : "the file holds several YAML documents", { source });

@@ -1,4 +1,4 @@
-import { EvidenceError } from "@liftpgm/core";
+import { EvidenceError, formatCount } from "@liftpgm/core";
 import { LIMITS } from "../limits";
 import { countLineEnds, type TextFile } from "../text";
 import type { Grid } from "./grid";
@@ -11,12 +11,13 @@ interface HeaderRow {
   readonly delimiter: string;
   readonly cells: string[];
   readonly line: number;
-  /** Stands at the row below. */
-  readonly scanner: Scanner;
+  /** Where the row below begins. */
+  readonly below: { readonly offset: number; readonly line: number };
 }
 
 /** The rows that may be the header: each of the first lines, split at each delimiter that leaves its quotes whole. */
-function* candidates(file: TextFile): Generator<HeaderRow> {
+function* candidates({ name, text }: TextFile): Generator<HeaderRow> {
+  const file = { name, text: text.slice(0, LIMITS.headerCharacters) };
   const declared = /^\uFEFF?"?sep=(.)"?[,;\t]*[\r\n]/i.exec(file.text)?.[1];
   const lineEnd = /\r\n?|\n/g;
   let offset = Number(file.text.startsWith("\uFEFF"));
@@ -25,7 +26,8 @@ function* candidates(file: TextFile): Generator<HeaderRow> {
       if (/^[\r\n]/.test(file.text[offset] ?? "\n")) break;
       const scanner = new Scanner(file, delimiter, offset, line);
       try {
-        if (scanner.next()) yield { delimiter, cells: scanner.row.cells(), line: scanner.row.line, scanner };
+        const isWhole = scanner.next() && (scanner.offset <= file.text.length || file.text.length === text.length);
+        if (isWhole) yield { delimiter, cells: scanner.row.cells(), line: scanner.row.line, below: scanner };
       } catch (error) {
         if (!(error instanceof EvidenceError)) throw error;
       }
@@ -48,15 +50,17 @@ function findHeader(file: TextFile, isKnown: (header: string) => boolean): Heade
   }
   if (best) return best;
   const reason = /\S/.test(file.text)
-    ? `no header is found in the first ${LIMITS.titleLines} lines`
+    ? `no header is found in the first ${LIMITS.titleLines} lines or ${formatCount(LIMITS.headerCharacters)} characters`
     : "the file is empty";
   throw new EvidenceError(reason, { source: file.name });
 }
 
 /** Reads CSV and its kin. `isKnown` says whether a header names one of the model's columns. */
 export function delimitedGrid(file: TextFile, isKnown: (header: string) => boolean): Grid {
-  const { delimiter, cells: header, line: headerLine, scanner } = findHeader(file, isKnown);
-  const { offset, line, row: first } = scanner;
+  const { delimiter, cells: header, line: headerLine, below } = findHeader(file, isKnown);
+  const { offset, line } = below;
+  const scanner = new Scanner(file, delimiter, offset, line);
+  const first = scanner.row;
   // R's write.table numbers the rows, and gives that column no header.
   if (file.text.startsWith(`"1"${delimiter}`, offset) && header[0] !== "" && scanner.next()) {
     if (first.length === header.length + 1 && !first.isBlankFrom(header.length)) header.unshift("");

@@ -9,13 +9,16 @@ export class Row {
   readonly starts: number[] = [];
   readonly ends: number[] = [];
 
-  /** Adds a cell, without the spaces around it. */
   add(text: string, from: number, to: number): void {
+    this.set(this.length++, text, from, to);
+  }
+
+  /** Leaves out the spaces around the cell. */
+  set(index: number, text: string, from: number, to: number): void {
     let start = from;
     let end = to;
     while (start < end && isSpace(text.charCodeAt(start))) start++;
     while (start < end && isSpace(text.charCodeAt(end - 1))) end--;
-    const index = this.length++;
     this.texts[index] = text;
     this.starts[index] = start;
     this.ends[index] = end;

@@ -20,6 +20,7 @@ export function recordGrid(source: string, document: Document): Grid {
   if (records.length === 0) throw new EvidenceError("the list is empty", { source });
   checkLimit(keys.size, LIMITS.columns, "columns in a table", source);
   const names = [...keys];
+  const columns = new Map(names.map((name, index) => [name, index]));
   const lines = document.recordLines();
   return {
     source,
@@ -28,14 +29,16 @@ export function recordGrid(source: string, document: Document): Grid {
     usualDecimal: ".",
     forEachRow(visit) {
       const row = new Row();
+      for (let i = 0; i < names.length; i++) row.add("", 0, 0);
+      // Only a record's own keys are touched, since all records together may have far more.
       records.forEach((record, index) => {
-        row.length = 0;
         row.line = lines[index];
-        for (const name of names) {
-          const cell = Object.hasOwn(record, name) ? cellOf(record[name]) : "";
-          row.add(cell, 0, cell.length);
+        for (const key in record) {
+          const cell = cellOf(record[key]);
+          row.set(columns.get(key) as number, cell, 0, cell.length);
         }
         visit(row);
+        for (const key in record) row.set(columns.get(key) as number, "", 0, 0);
       });
     },
   };

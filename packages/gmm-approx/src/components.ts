@@ -1,7 +1,7 @@
 import { QueryError, type Random } from "@liftpgm/core";
 import { type Dense, dense, multiplySymmetric, sampleGaussian } from "@liftpgm/linalg-kronecker";
 import { MixtureAnswer } from "./answer";
-import type { Conditional } from "./conditional";
+import type { ConditionedGaussian } from "./conditional";
 import type { KnownMixtureModel } from "./schema";
 
 /** The gains of several components go into one product, until they have this many columns. */
@@ -19,7 +19,7 @@ export class Components {
   constructor(
     readonly weights: ArrayLike<number>,
     private readonly targets: readonly number[],
-    private readonly conditionalOf: (component: number) => Conditional,
+    private readonly conditionalOf: (component: number) => ConditionedGaussian,
   ) {
     this.size = targets.length;
   }
@@ -77,7 +77,7 @@ export class Components {
     const { weights, targets, size } = this;
     const sum = dense(size, size);
     if (size === 0) return sum;
-    const depth = this.conditionalOf(0).regression(targets).gain.columns;
+    const depth = this.conditionalOf(0).gainColumns;
     const step = Math.min(weights.length, Math.ceil(COLUMNS_AT_ONCE / (depth + 1)));
     const room = dense(size, step * depth);
     for (let from = 0; from < weights.length; from += step) {

@@ -21,6 +21,18 @@ export interface Regression {
   readonly variances: Float64Array;
 }
 
+/** Conditional means and variances of some targets, one Gaussian after another. */
+export interface MomentLists {
+  readonly means: number[];
+  readonly variances: number[];
+}
+
+/** One component, given that certain variables are observed. {@link Conditional} documents the members. */
+export type ConditionedGaussian = Pick<
+  Conditional,
+  "constraints" | "gainColumns" | "logDensity" | "addMoments" | "covarianceOf" | "addCovarianceParts"
+>;
+
 /** z of the latest evidence. */
 let whitened: Float64Array = new Float64Array(0);
 
@@ -42,6 +54,11 @@ export class Conditional {
     private readonly covariance: Dense,
     private readonly observed: readonly number[],
   ) {}
+
+  /** Of G in {@link addCovarianceParts}. */
+  get gainColumns(): number {
+    return this.observed.length;
+  }
 
   /** L, with a zero column for each constraint. e³/3 operations. */
   get factor(): Dense {
@@ -82,12 +99,7 @@ export class Conditional {
   }
 
   /** Appends the targets' conditional means and variances. */
-  addMoments(
-    mean: Float64Array,
-    values: Float64Array,
-    targets: readonly number[],
-    out: { readonly means: number[]; readonly variances: number[] },
-  ): void {
+  addMoments(mean: Float64Array, values: Float64Array, targets: readonly number[], out: MomentLists): void {
     const { gain, variances } = this.regression(targets);
     const { data, columns } = gain;
     this.whiten(this.factor, mean, values, mean);

@@ -3,6 +3,7 @@ import { internals } from "@liftpgm/gmm-approx";
 import { type Dense, type LinearEquation, linearGaussianJoint } from "@liftpgm/linalg-kronecker";
 import type { Configurations } from "./configurations";
 import { configurationOf, countConfigurations, type Network, type Node, parentsFirst } from "./network";
+import { NoisyGaussian } from "./noisy-gaussian";
 import { remember } from "./remember";
 
 /** What it takes to set up one configuration, counted as operations. */
@@ -65,12 +66,14 @@ export class Block {
   private readonly observedPositions: readonly number[];
   private readonly hiddenPositions: readonly number[];
   private readonly coefficients: readonly Float64Array[];
+  /** Whether every case of every member has noise. */
+  private readonly isNoisy: boolean;
   private readonly isHiddenAt: readonly boolean[];
   private latest: { readonly targets: readonly number[]; readonly positions: readonly number[] } | undefined;
   /** Set if cases share their covariances, as those do that only shift a mean. */
   private readonly spreads: readonly Spreads[] | undefined;
-  private readonly kept: Map<number, internals.Conditional> = new Map();
-  private readonly covariances: WeakMap<internals.Conditional, Dense> = new WeakMap();
+  private readonly kept: Map<number, internals.ConditionedGaussian> = new Map();
+  private readonly covariances: WeakMap<internals.ConditionedGaussian, Dense> = new WeakMap();
   /** By position, for the latest configuration: the prior mean and the evidence. */
   private readonly mean: Float64Array;
   private readonly evidence: Float64Array;
@@ -91,6 +94,7 @@ export class Block {
     this.observed = members.filter((member) => !isHidden(member));
     this.hidden = members.filter(isHidden);
     this.coefficients = members.map((member) => coefficientsOf(network.nodes[member]));
+    this.isNoisy = members.every((member) => network.nodes[member].cases.every(({ variance }) => variance > 0));
     this.isHiddenAt = members.map(isHidden);
     this.configurations = countConfigurations(network.sizes, this.switches);
     // The cube also keeps a covariance from outgrowing the memory where little is observed.
@@ -130,7 +134,7 @@ export class Block {
       this.latest = { targets, positions: targets.map((target) => this.positions.get(target) ?? -1) };
     }
     const { positions } = this.latest;
-    const conditionalOf = (c: number): internals.Conditional => {
+    const conditionalOf = (c: number): internals.ConditionedGaussian => {
       configurations.assign(c, values);
       return this.select(values);
     };
@@ -138,6 +142,9 @@ export class Block {
     const result = new internals.Components(weights, positions, conditionalOf);
     for (let c = 0; c < weights.length; c++) {
       conditionalOf(c).addMoments(this.mean, this.evidence, positions, result);
+    }
+    for (let at = 0; at < result.variances.length; at++) {
+      this.requireFinite(targets[at % targets.length], result.variances[at]);
     }
     return result;
   }
@@ -153,7 +160,7 @@ export class Block {
   }
 
   /** Fills the vectors for the configuration in `values`, and returns its Gaussian. */
-  private select(values: Float64Array): internals.Conditional {
+  private select(values: Float64Array): internals.ConditionedGaussian {
     const { members, mean, evidence } = this;
     const { nodes, sizes } = this.network;
     for (let i = 0; i < members.length; i++) {
@@ -188,25 +195,34 @@ export class Block {
     return sizes;
   }
 
-  private setUp(key: number, values: Float64Array): internals.Conditional {
+  private setUp(key: number, values: Float64Array): internals.ConditionedGaussian {
     const { members, positions } = this;
-    const { nodes } = this.network;
-    const equations = members.map((member) => this.equationOf(member, values));
-    const { covariance } = linearGaussianJoint(
-      equations.map(({ variance, parents }) => ({
-        intercept: 0,
-        variance,
-        parents: parents.map((edge) => [positions.get(edge[0]) ?? -1, edge[1]] as const).filter((edge) => edge[0] >= 0),
-      })),
-    );
-    const overflowed = members.find((_, i) => !Number.isFinite(covariance.get(i, i)));
-    if (overflowed !== undefined) throw new QueryError(`the variance of ${nodes[overflowed].name} is beyond 1e308`);
-    const conditional = new internals.Conditional(covariance, this.observedPositions);
+    const equations = members.map((member): LinearEquation => {
+      const { variance, parents } = this.equationOf(member, values);
+      const edges: [position: number, weight: number][] = [];
+      for (const edge of parents) {
+        const position = positions.get(edge[0]);
+        if (position !== undefined) edges.push([position, edge[1]]);
+      }
+      return { intercept: 0, variance, parents: edges };
+    });
+    const conditional = this.isNoisy ? new NoisyGaussian(equations, this.isHiddenAt) : this.byCovariance(equations);
     if (this.room.left > 0 && Number.isSafeInteger(key)) {
       this.kept.set(key, conditional);
       this.room.left -= 2 * members.length ** 2 + 200;
     }
     return conditional;
+  }
+
+  private byCovariance(equations: readonly LinearEquation[]): internals.Conditional {
+    const { covariance } = linearGaussianJoint(equations);
+    for (const [i, member] of this.members.entries()) this.requireFinite(member, covariance.get(i, i));
+    return new internals.Conditional(covariance, this.observedPositions);
+  }
+
+  private requireFinite(variable: number, variance: number): void {
+    if (Number.isFinite(variance)) return;
+    throw new QueryError(`the variance of ${this.network.nodes[variable].name} is beyond 1e308`);
   }
 
   /** Tells apart configurations whose covariances differ, by whichever count is smaller. */

@@ -1,3 +1,4 @@
+import { rescaled } from "./enumeration";
 import { assignConfiguration, configurationOf, countConfigurations } from "./network";
 
 /** Joint values of some discrete variables, each with its probability. */
@@ -41,7 +42,7 @@ export function toTable(
     whole.assign(c, scratch);
     table[configurationOf(sizes, variables, scratch)] += weight;
   });
-  return table;
+  return rescaled(table);
 }
 
 /** Merges the configurations that agree on `variables`. `places` tells where each one went. */

@@ -8,7 +8,8 @@ export interface Normalised {
 
 /** Turns log weights into probabilities, in place. They mean nothing if the total is 0. */
 export function normalise(logs: number[] | Float64Array): Normalised {
-  let [best, sum] = [-Infinity, 0];
+  let best = -Infinity;
+  let sum = 0;
   for (let i = 0; i < logs.length; i++) if (logs[i] > best) best = logs[i];
   if (best === -Infinity) return { weights: logs, logTotal: best };
   for (let i = 0; i < logs.length; i++) sum += logs[i] = Math.exp(logs[i] - best);
@@ -58,7 +59,15 @@ export class Enumeration {
 export function sumByPlace(weights: ArrayLike<number>, places: readonly number[]): number[] {
   const sums = zeros(places[places.length - 1] + 1);
   for (let c = 0; c < weights.length; c++) sums[places[c]] += weights[c];
-  return sums;
+  return rescaled(sums);
+}
+
+/** Divides by the sum, in place, so that rounding leaves no probability above 1. */
+export function rescaled(probabilities: number[]): number[] {
+  let sum = 0;
+  for (let i = 0; i < probabilities.length; i++) sum += probabilities[i];
+  for (let i = 0; i < probabilities.length; i++) probabilities[i] /= sum;
+  return probabilities;
 }
 
 /** A plain array, which is several times quicker to make than a short typed one. */

@@ -109,3 +109,24 @@ test("classes that overlap are found in few iterations, from rows that repeat", 
   expectClose(logLikelihood, likelihoodOf(model));
   expect(logLikelihood).toBeGreaterThan(likelihoodOf(truth));
 });
+
+test("a hidden factor is found although its weights start at 0, and a class although its cases are written alike", async () => {
+  const random = seededRandom(5);
+  const factor = Array.from({ length: 400 }, () => random.normal());
+  const names = ["a", "b", "c"];
+  const columns = Object.fromEntries(names.map((name) => [name, factor.map((z) => 50 + 2 * z + random.normal())]));
+  const items = Object.fromEntries(names.map((name) => [name, { cases: [free({ z: { fit: 0 } })] }]));
+  const { model } = await hybridNetwork(network({ z: { cases: [normal(0, 1)] }, ...items })).fit({ columns });
+  expectClose(
+    names.map((name) => model.variables[name].cases[0].parents.z),
+    [2, 2, 2],
+    0.15,
+  );
+  const classes = network({ Class: { ...coin(), table: "fit" }, x: { given: ["Class"], cases: [free(), free()] } });
+  const fitted = await hybridNetwork(classes).fit({ columns: { x: factor.map((z, i) => z + 8 * (i % 2)) } });
+  expectClose(
+    fitted.model.variables.x.cases.map(({ intercept }) => intercept),
+    [0, 8],
+    0.2,
+  );
+});

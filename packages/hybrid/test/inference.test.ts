@@ -183,3 +183,34 @@ test("far evidence gives weights, not NaN", () => {
   expect(() => hybridNetwork(clinic).condition({ Pressure: 1e200 })).toThrow(ImpossibleEvidenceError);
   expect(() => hybridNetwork(clinic).condition().mixture(["Fit"])).toThrow(QueryError);
 });
+
+test.each([1e10, 1e30])("a prior of variance %d costs no digits", (wide) => {
+  const reading = { cases: [normal(0, 1e-4, { level: 1 })] };
+  const model = network({ level: { cases: [normal(0, wide)] }, a: reading, b: reading });
+  const { answers, logLikelihood } = hybridNetwork(model).condition({ a: 1, b: 1.02 }).query(["level"]);
+  const expected = -Math.log(2 * Math.PI * Math.sqrt(2e-4 * wide)) - 1 - 1.01 ** 2 / wide / 2;
+  expectClose([answers[0].mean, answers[0].variance / 5e-5, logLikelihood], [1.01, 1, expected], 1e-12);
+});
+
+test("a step with hardly any noise costs no digits either", () => {
+  const model = network({
+    x: { cases: [normal(0, 1)] },
+    copy: { cases: [normal(0, 1e-24, { x: 1 })] },
+    y: { cases: [normal(0, 1, { copy: 1 })] },
+  });
+  const { answers, covariance } = hybridNetwork(model).condition({ y: 3 }).joint(["x", "copy"]);
+  expectClose([answers[0].mean, answers[1].mean, covariance], [1.5, 1.5, 0.5, 0.5, 0.5, 0.5], 1e-12);
+});
+
+test("blocks with a variable without noise match enumeration too", () => {
+  fc.assert(
+    fc.property(shapes, (shape) => {
+      const { model, evidence } = problem(shape);
+      const parents = Object.fromEntries(range(shape.continuous).map((i) => [`X${i}`, 1]));
+      model.variables.Total = { cases: [normal(1, 0, parents)] };
+      const { answers } = hybridNetwork(model).condition(evidence).joint(["*"]);
+      expectAsEnumerated(answers, enumerateHybrid(model, evidence));
+    }),
+    { numRuns: 30 },
+  );
+});

@@ -63,7 +63,13 @@ export class Budget implements Required<Limits> {
   checkSteps(steps: readonly Table[]): void {
     const largest = largestOf(steps);
     if (!largest) return;
-    this.checkTable("eliminating its variables", largest.extent, largest.origin);
+    this.check(
+      "eliminating its variables",
+      largest.extent,
+      "entries or more in one table",
+      this.maxTableSize,
+      largest.origin,
+    );
     this.check("exact inference", costOf(steps), "operations", this.maxCost, largest.origin);
     this.check("exact inference", entriesOf(steps), "entries in all tables", this.maxEntries, largest.origin);
   }

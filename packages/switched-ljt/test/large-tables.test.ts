@@ -120,3 +120,9 @@ test("a plan whose tables fit one by one, but not together, is refused", () => {
   expect(ask).toThrow(TooCostlyError);
   expect(ask).toThrow("entries in all tables");
 });
+
+test("planning ends at the first table that is too large", () => {
+  const { method, cost } = grid(45, 45).explain();
+  expect(method).toBe("refused");
+  expect(cost).toBeLessThan(2 ** 60);
+});

@@ -64,3 +64,15 @@ test("where the whole network is too wide, a question gets only the factors that
   const withoutChildren = { ...model, factors: model.factors.map(({ over, table }) => ({ over, table })) };
   expect(parfactorModel(withoutChildren).explain(evidence).method).toBe("refused");
 });
+
+test("a rounded table is used as it stands, and an intervention cuts it whole", () => {
+  const factors = [
+    { over: "A", child: "A", table: [0.5, 0.5] },
+    { over: "A, B", child: "B", rounded: true, table: [0.33, 0.66, 0.5, 0.5] },
+  ];
+  for (const method of ["tree", "elimination"]) {
+    const compiled = parfactorModel(modelOf({ variables: { A: BOOLEAN, B: BOOLEAN }, factors }));
+    expect(chance(compiled.condition({}, { method }), "A")).toBeCloseTo(1 / 1.99, 14);
+    expect(chance(compiled.condition({}, { method, do: { B: true } }), "A")).toBe(0.5);
+  }
+});

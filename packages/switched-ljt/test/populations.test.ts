@@ -144,3 +144,22 @@ test("a seed fixes the draws", () => {
   expect(draw(4)).not.toEqual(draw(5));
   expect(new Set(draw(4).columns[1])).toEqual(new Set(["true"]));
 });
+
+test("members that one factor excludes one by one stay in one cell", () => {
+  const where = Array.from({ length: 500 }, (_, i) => `X != p${i}`).join(", ");
+  const compiled = parfactorModel(
+    modelOf({ domains: { P: 800 }, variables: { "U(P)": BOOLEAN }, factors: [{ over: "U(X)", where, table: [1, 3] }] }),
+  );
+  expect(section(compiled.explain(), "Cells")).toEqual(["P: 2 cells, of size 500, 300"]);
+  expect(compiled.condition().marginal("count(U=true)").mean).toBeCloseTo(250 + 225, 10);
+});
+
+test("each member may have a factor of its own", () => {
+  const own = Array.from({ length: 1000 }, (_, i) => ({ over: "U(X)", where: `X = p${i}`, table: [1, i] }));
+  const factors = [...own, { over: "U(X)", table: [2, 1] }];
+  const posterior = parfactorModel(
+    modelOf({ domains: { P: 1e6 }, variables: { "U(P)": BOOLEAN }, factors }),
+  ).condition();
+  const chances = posterior.marginals(["U(*)"]).map(({ probabilities }) => probabilities.true);
+  expect(chances).toEqual([...own.map((_, i) => i / (2 + i)), 1 / 3].map((p) => expect.closeTo(p, 12)));
+});

@@ -39,6 +39,7 @@ describe("a faulty model", () => {
     [{ over: "A", when: "S" }, "is no condition"],
     [{ over: "A", when: "S = ture" }, 'did you mean "true"?'],
     [{ over: "A", when: "I(ann) = true" }, '"ann" is no logical variable'],
+    [{ over: "A", rounded: true }, 'factors[0].rounded: only a table with a "child"'],
     [{ over: "A", child: "B" }, 'factors[0].child: B must stand once in "over"'],
     [{ over: "U(X), A", child: "U(X)", table: [0.9, 0.71, 0.1, 0.3] }, "U given A = true sum to 1.01, not 1"],
   ])("%j", (factor, message) => {

@@ -2,7 +2,7 @@ import { findValue, ModelError, topologicalOrder, unknownName } from "@liftpgm/c
 import type { FactorDeclaration } from "@liftpgm/switched-ljt";
 import { parse } from "./grammars/bif.generated";
 import type { ImportedModel, Source, Word } from "./source";
-import { coordinatesOf, isConditional, leastNormalisedRow, sizeOf, withAxisLast } from "./tables";
+import { conditionalFactor, coordinatesOf, leastNormalisedRow, ROUNDING, sizeOf, withAxisLast } from "./tables";
 
 interface VariableBlock {
   readonly type: "variable";
@@ -29,9 +29,6 @@ interface Variable {
   readonly values: string[];
   readonly indices: ReadonlyMap<string, number>;
 }
-
-/** Printed probabilities are rounded, but a row that is further than this from 1 is a slip or a transposed table. */
-const ROUNDING = 0.05;
 
 function readVariable(source: Source, { name, count, values }: VariableBlock): Variable {
   if (/[(),]|^\s|\s$/.test(name.text)) {
@@ -130,8 +127,7 @@ export function readBif(source: Source): ImportedModel {
     children.add(child);
     const table = readTable(source, block, child, parents);
     const over = [...parents, child].map(({ name }) => name.text).join(", ");
-    // The engine renormalises a child's rows, and rounded ones are to be used as printed.
-    return isConditional(table, child.values.length) ? { over, child: child.name.text, table } : { over, table };
+    return conditionalFactor(over, child.name.text, table, child.values.length);
   });
   for (const variable of variables.values()) {
     if (!children.has(variable)) throw source.error(`${variable.name.text} has no probability block`, variable.name.at);

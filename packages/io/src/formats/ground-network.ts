@@ -1,6 +1,6 @@
 import { type Label, ModelError, type Path, textOf, unknownName } from "@liftpgm/core";
 import type { ParfactorModel } from "@liftpgm/switched-ljt";
-import { isConditional, sizeOf, withAxisLast } from "./tables";
+import { isConditional, ROUNDING, sizeOf, withAxisLast } from "./tables";
 
 /** As much of a hybrid network as a writer looks at. */
 interface HybridNetwork {
@@ -90,14 +90,14 @@ export function groundNetwork(model: GroundModel): GroundNetwork {
   return builder.network;
 }
 
-/** Rows that are this close to adding up to 1 pass for rounded probabilities. */
-const ROUNDING = 1e-4;
+/** In a factor that names no child, rows that are this close to adding up to 1 pass for probabilities. */
+const NEARLY_EXACT = 1e-4;
 
 /** The factor as `child`'s conditional distribution, with `child` last, if it is one. */
 function conditionalOn(child: GroundVariable, factor: GroundFactor): GroundFactor | undefined {
   if ((factor.child ?? child) !== child) return undefined;
   const table = withAxisLast(factor.table, shapeOf(factor.scope), factor.scope.indexOf(child));
-  if (!isConditional(table, child.values.length, ROUNDING)) return undefined;
+  if (!isConditional(table, child.values.length, factor.child ? ROUNDING : NEARLY_EXACT)) return undefined;
   return { ...factor, scope: [...factor.scope.filter((variable) => variable !== child), child], table, child };
 }
 

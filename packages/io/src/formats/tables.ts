@@ -1,3 +1,5 @@
+import type { FactorDeclaration } from "@liftpgm/switched-ljt";
+
 /* A table runs through its axes' values, the last axis fastest. */
 
 export const sizeOf = (shape: readonly number[]): number => shape.reduce((size, length) => size * length, 1);
@@ -34,7 +36,17 @@ export function leastNormalisedRow(table: readonly number[], length: number): { 
   return worst;
 }
 
-/** Whether every row of `length` numbers adds up to 1, by default so closely that renormalising changes no answer. */
-export function isConditional(table: readonly number[], length: number, tolerance = 1e-12): boolean {
+/** Whether every row of `length` numbers adds up to 1 within the tolerance. */
+export function isConditional(table: readonly number[], length: number, tolerance: number): boolean {
   return Math.abs(leastNormalisedRow(table, length).sum - 1) <= tolerance;
+}
+
+/** Printed probabilities are rounded, but a row that is further than this from 1 is a slip or a transposed table. */
+export const ROUNDING = 0.05;
+/** Rescaling rows that are this close to 1 changes no answer. */
+const EXACT = 1e-12;
+
+/** The distribution of `child`, which has `length` values and runs fastest, to be used as printed. */
+export function conditionalFactor(over: string, child: string, table: number[], length: number): FactorDeclaration {
+  return isConditional(table, length, EXACT) ? { over, child, table } : { over, child, rounded: true, table };
 }

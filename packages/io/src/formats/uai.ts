@@ -2,7 +2,7 @@ import { formatCount } from "@liftpgm/core";
 import type { FactorDeclaration } from "@liftpgm/switched-ljt";
 import { parse } from "./grammars/uai.generated";
 import type { ImportedModel, Source } from "./source";
-import { isConditional, sizeOf } from "./tables";
+import { conditionalFactor, isConditional, ROUNDING, sizeOf } from "./tables";
 
 interface UaiFile {
   readonly isBayesian: boolean;
@@ -88,9 +88,10 @@ export function readUai(source: Source): ImportedModel {
       return []; // A constant cancels in every answer.
     }
     const over = scope.join(", ");
-    if (!file.isBayesian || children.has(last) || !isConditional(table, lengths[last])) return [{ over, table }];
+    if (!file.isBayesian || children.has(last) || !isConditional(table, lengths[last], ROUNDING))
+      return [{ over, table }];
     children.add(last);
-    return [{ over, child: String(last), table }];
+    return [conditionalFactor(over, String(last), table, lengths[last])];
   });
   if (cursor.remaining > 0) throw source.error("the file goes on after its last table", cursor.at);
 

@@ -25,7 +25,7 @@ describe("BIF", () => {
       variables: { rain: ["yes", "no"], age: ["<5", "5-7.5", ">=7.5"], wet: ["TRUE", "Dry/Damp"] },
       factors: [
         { over: "rain", child: "rain", table: [0.2, 0.8] },
-        { over: "rain, age", table: [0.3333333, 0.3333333, 0.3333333, 0.5, 0.25, 0.25] },
+        { over: "rain, age", child: "age", rounded: true, table: [0.3333333, 0.3333333, 0.3333333, 0.5, 0.25, 0.25] },
         { over: "rain, age, wet", child: "wet", table: [0.5, 0.5, 0.5, 0.5, 0.7, 0.3, 0.1, 0.9, 0.5, 0.5, 0.5, 0.5] },
       ],
     });

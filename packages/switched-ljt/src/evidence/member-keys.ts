@@ -1,11 +1,17 @@
 import { ANY, type Domain, groupRows, type MemberKey, type Observations } from "@liftpgm/core";
+import { cached } from "../memo";
 
 /* Keys that differ between any two members that some evidence tells apart. */
 
-export function listKey(domain: Domain, members: readonly string[]): MemberKey {
+/** Members agree if they stand in the same lists. O(members + entries). */
+export function listsKey(domain: Domain, lists: Iterable<Iterable<number>>): MemberKey {
   const values = new Int32Array(domain.named);
-  for (const name of members) values[domain.find(name)] = 1;
-  return { values, count: 2 };
+  let count = 1;
+  for (const list of lists) {
+    const refined = new Map<number, number>();
+    for (const member of list) values[member] = cached(refined, values[member], () => count++);
+  }
+  return { values, count };
 }
 
 /** For a variable with one argument, which has `size` values. */
@@ -43,18 +49,13 @@ function rowKey(
     nextRow[row] = firstRow[statements.ids[row]];
     firstRow[statements.ids[row]] = row;
   }
-  const key = new Int32Array(domains[position].named);
-  const column = members[position];
-  let keys = 1;
-  for (const first of firstRow) {
-    const refined = new Map<number, number>();
-    for (let row = first; row >= 0; row = nextRow[row]) {
-      const old = key[column[row]];
-      if (!refined.has(old)) refined.set(old, keys++);
-      key[column[row]] = refined.get(old) as number;
-    }
+  function* membersFrom(first: number): Generator<number> {
+    for (let row = first; row >= 0; row = nextRow[row]) yield members[position][row];
   }
-  return { values: key, count: keys };
+  function* lists(): Generator<Iterable<number>> {
+    for (const first of firstRow) yield membersFrom(first);
+  }
+  return listsKey(domains[position], lists());
 }
 
 /**

@@ -53,7 +53,7 @@ export function combine(
   const layout = partitioner.layout(partitions);
   const parfactors: Parfactor[] = [];
   for (const piece of pieces) {
-    for (const parfactor of split(piece.parfactors, divisionOf(piece.layout, layout), budget))
+    for (const parfactor of split(piece.parfactors, divisionOf(piece.parfactors, piece.layout, layout), budget))
       parfactors.push(parfactor);
     budget.checkCopies(parfactors.length, parfactors.at(-1)?.table.origin ?? -1);
   }

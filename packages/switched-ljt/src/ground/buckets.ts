@@ -1,6 +1,7 @@
 import { stridesOf } from "../tables/indexing";
 import { type Operand, sumProduct } from "../tables/product";
 import type { Table } from "../tables/table";
+import type { Goal } from "./order";
 
 /** A table over numbered variables. */
 export interface GroundFactor extends Operand {
@@ -19,13 +20,14 @@ export function groundFactor(
 
 /**
  * Plans to sum the variables out of the factors' product in this order, and any others but `keep` in one last step.
- * Returns the table over `keep`, not yet evaluated. A variable in no factor is not summed.
+ * Returns the table over `keep`, not yet evaluated. A variable in no factor is not summed. Planning ends at a table
+ * above `maxTableSize`, and returns that one for the caller to refuse.
  */
 export function eliminateInOrder(
   sizes: readonly number[],
   factors: readonly GroundFactor[],
   order: readonly number[],
-  keep: readonly number[] = [],
+  { keep = [], maxTableSize = Infinity }: Goal = {},
 ): Table {
   const last = order.length;
   const turnOf = sizes.map(() => last);
@@ -43,7 +45,9 @@ export function eliminateInOrder(
   for (let turn = 0; turn < last; turn++) {
     if (buckets[turn].length === 0) continue;
     const scope = variablesOf(buckets[turn], [order[turn]]);
-    file(groundFactor(sizes, scope, multiply(sizes, buckets[turn], [...scope, order[turn]], 1)));
+    const table = multiply(sizes, buckets[turn], [...scope, order[turn]], 1);
+    if (table.size > maxTableSize) return table;
+    file(groundFactor(sizes, scope, table));
   }
   const rest = variablesOf(buckets[last], keep);
   return multiply(sizes, buckets[last], [...keep, ...rest], rest.length);

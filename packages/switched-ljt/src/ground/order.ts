@@ -3,6 +3,12 @@ import FlatQueue from "flatqueue";
 
 type Scopes = readonly (readonly number[])[];
 
+export interface Goal {
+  /** The variables that are not eliminated. */
+  readonly keep?: readonly number[];
+  readonly maxTableSize?: number;
+}
+
 /** A variable's elimination, with the variables that share a table with it at that time. */
 export interface Elimination {
   readonly variable: number;
@@ -117,7 +123,7 @@ function* scoresToTry(sizes: readonly number[], scopes: Scopes): Generator<Score
 const SEARCH_WORK = 60;
 /** Orders are tried until their search has taken this share of what the best one will, or this much work. */
 const SEARCH_SHARE = 0.25;
-const MOST_SEARCH_WORK = 2e7;
+const MOST_SEARCH_WORK = 1e7;
 
 /**
  * An order that keeps the tables small. The costlier the elimination, the more orders are tried. Past the first table
@@ -126,11 +132,11 @@ const MOST_SEARCH_WORK = 2e7;
 export function eliminationOrder(
   sizes: readonly number[],
   scopes: Scopes,
-  keep: readonly number[] = [],
-  maxTableSize = Infinity,
+  { keep = [], maxTableSize = Infinity }: Goal = {},
+  mostTries = Infinity,
 ): number[] {
   let best: { readonly order: number[]; readonly entries: number } | undefined;
-  let searched = 0;
+  let [searched, tries] = [0, 0];
   for (const score of scoresToTry(sizes, scopes)) {
     const order: number[] = [];
     let entries = 0;
@@ -143,7 +149,9 @@ export function eliminationOrder(
       if (entries >= (best?.entries ?? Infinity)) break;
     }
     if (!best || entries < best.entries) best = { order, entries };
-    if (searched >= Math.min(SEARCH_SHARE * best.entries, MOST_SEARCH_WORK)) break;
+    if (++tries === mostTries || searched >= SEARCH_SHARE * best.entries) break;
+    // The sweep gets its try on a graph of any size.
+    if (tries > 1 && searched >= MOST_SEARCH_WORK) break;
   }
   return best?.order ?? [];
 }

@@ -47,11 +47,12 @@ export function planElimination(
   scopes: readonly (readonly number[])[],
   keep: readonly number[] = [],
 ): EliminationPlan {
-  const order = eliminationOrder(sizes, scopes, keep, HOPELESS);
+  const goal = { keep, maxTableSize: HOPELESS };
+  const order = eliminationOrder(sizes, scopes, goal);
   const factors = scopes.map((scope) =>
     groundFactor(sizes, scope, new Table(productOf(scope.map((variable) => sizes[variable])))),
   );
-  const steps = pendingSteps([eliminateInOrder(sizes, factors, order, keep)]);
+  const steps = pendingSteps([eliminateInOrder(sizes, factors, order, goal)]);
   const runOn = (own: readonly Table[], logTables: LogTables): Table => {
     factors.forEach(({ table }, i) => {
       table.fill(new Float64Array(logTables[i]), ZERO);

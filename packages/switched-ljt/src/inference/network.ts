@@ -2,7 +2,7 @@ import { costOf } from "../budget";
 import type { Piece } from "../evidence/piece";
 import { shatter } from "../evidence/shatter";
 import { eliminateInOrder, type GroundFactor, groundFactor } from "../ground/buckets";
-import { eliminationOrder } from "../ground/order";
+import { eliminationOrder, type Goal } from "../ground/order";
 import { cached, once } from "../memo";
 import { type Factor, scopeOf, type Variable } from "../model/structure";
 import { pendingSteps } from "../tables/evaluate";
@@ -40,7 +40,7 @@ function withoutBarren(factors: readonly Factor[], isNeeded: (variable: Variable
   for (const variable of waiting) {
     const own = users.get(variable) as Set<Factor>;
     const [factor] = own;
-    if (own.size !== 1 || factor.child?.variable !== variable || isNeeded(variable)) continue;
+    if (own.size !== 1 || factor.atoms[factor.table.childAxis]?.variable !== variable || isNeeded(variable)) continue;
     kept.delete(factor);
     for (const atom of factor.atoms) {
       users.get(atom.variable)?.delete(factor);
@@ -54,6 +54,7 @@ function withoutBarren(factors: readonly Factor[], isNeeded: (variable: Variable
 interface Sweep {
   readonly root: Table;
   readonly steps: readonly Table[];
+  /** Infinity if it is past a limit. */
   readonly cost: number;
   readonly probes: readonly (Table | undefined)[];
   readonly counts: () => Map<Table, Float64Array>;
@@ -68,6 +69,7 @@ export class NetworkConfiguration extends Configuration {
   private readonly open = this.structure.factors.filter(
     (factor) => this.facts.isOpen(factor) && !(factor.child && this.facts.isImposed(factor.child.variable)),
   );
+  private readonly goal: Goal = { maxTableSize: this.setting.budget.maxTableSize };
   private readonly whole = once(() => this.sweep(this.open, this.structure.variables, this.usualOrder()));
   private readonly sweeps: Sweep[] = [];
   private spent = 0;
@@ -89,12 +91,14 @@ export class NetworkConfiguration extends Configuration {
     const known = this.sweeps.find(({ probes }) => !asked || probes[asked.index]);
     if (known) return known;
     let sweep = this.whole();
-    if (sweep.cost > Math.max(CHEAP_SWEEP, this.spent) || !this.setting.budget.allows(sweep.steps)) {
+    if (sweep.cost > Math.max(CHEAP_SWEEP, this.spent)) {
       const factors = withoutBarren(this.open, (variable) => variable === asked || !this.isFree(variable));
-      const variables = factors.flatMap(({ atoms }) => atoms.map(({ variable }) => variable));
-      const part = this.sweep(factors, new Set(asked ? [asked, ...variables] : variables));
-      this.spent += part.cost + COST_OF_ORDERING * this.open.length;
-      if (part.cost < sweep.cost) sweep = part;
+      if (factors.length < this.open.length) {
+        const variables = factors.flatMap(({ atoms }) => atoms.map(({ variable }) => variable));
+        const part = this.sweep(factors, new Set(asked ? [asked, ...variables] : variables));
+        if (part.cost < sweep.cost) sweep = part;
+        if (sweep.cost < Infinity) this.spent += sweep.cost + COST_OF_ORDERING * this.open.length;
+      }
     }
     this.setting.budget.checkSteps(sweep.steps);
     this.sweeps.push(sweep);
@@ -113,8 +117,8 @@ export class NetworkConfiguration extends Configuration {
       return eliminationOrder(
         variables.map(({ size }) => size),
         scopes,
-        [],
-        this.setting.budget.maxTableSize,
+        this.goal,
+        1,
       );
     });
   }
@@ -137,14 +141,23 @@ export class NetworkConfiguration extends Configuration {
       logWorlds += Math.log(size);
     });
     ground.push(groundFactor(sizes, [], constantTable([-logWorlds, 0])));
-    const planIn = (own: readonly number[]): Table[] => pendingSteps([eliminateInOrder(sizes, ground, own)]);
-    let steps = order && planIn(order);
-    if (!steps || costOf(steps) > COST_OF_ORDERING * variables.length) {
-      const scopes = ground.map(({ scope }) => scope);
-      const other = planIn(eliminationOrder(sizes, scopes, [], this.setting.budget.maxTableSize));
-      if (!steps || costOf(other) < costOf(steps)) steps = other;
+    const planIn = (own: readonly number[]): Pick<Sweep, "root" | "steps" | "cost"> => {
+      const root = eliminateInOrder(sizes, ground, own, this.goal);
+      const steps = pendingSteps([root]);
+      return { root, steps, cost: this.setting.budget.allows(steps) ? costOf(steps) : Infinity };
+    };
+    let plan = order && planIn(order);
+    if (!plan || plan.cost > COST_OF_ORDERING * variables.length) {
+      const other = planIn(
+        eliminationOrder(
+          sizes,
+          ground.map(({ scope }) => scope),
+          this.goal,
+        ),
+      );
+      if (!plan || other.cost <= plan.cost) plan = other;
     }
-    const root = steps[steps.length - 1];
-    return { root, steps, cost: costOf(steps), probes, counts: once(() => expectedCounts(root)) };
+    const { root, steps, cost } = plan;
+    return { root, steps, cost, probes, counts: once(() => expectedCounts(root)) };
   }
 }

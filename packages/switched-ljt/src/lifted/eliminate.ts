@@ -70,8 +70,9 @@ function eliminateGround(workspace: Workspace, { budget, keep = [] }: Eliminatio
     ),
   );
   const scopes = factors.map(({ scope }) => scope);
-  const order = sizes.length - kept.length > 1 ? eliminationOrder(sizes, scopes, kept, budget.maxTableSize) : [];
-  return eliminateInOrder(sizes, factors, order, kept);
+  const goal = { keep: kept, maxTableSize: budget.maxTableSize };
+  const order = sizes.length - kept.length > 1 ? eliminationOrder(sizes, scopes, goal) : [];
+  return eliminateInOrder(sizes, factors, order, goal);
 }
 
 /** Applies operators until every parfactor is ground, noting each count and each grounding in `remarks`. */

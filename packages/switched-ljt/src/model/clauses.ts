@@ -24,6 +24,17 @@ function fail(reason: string, path: Path): never {
   throw new ModelError(reason, { path });
 }
 
+/** `X != ann, X != bob` as `X not in [ann, bob]`, which leaves the two in one cell. */
+function withExclusionsMerged(memberships: readonly Membership[]): Membership[] {
+  const exclusions = memberships.filter(({ holds }) => !holds);
+  const merged = [...new Set(exclusions.map(({ logvar }) => logvar))].map((logvar) => ({
+    logvar,
+    members: exclusions.flatMap((exclusion) => (exclusion.logvar === logvar ? exclusion.members : [])),
+    holds: false,
+  }));
+  return [...memberships.filter(({ holds }) => holds), ...merged];
+}
+
 /** Reads the `over`, `where` and `when` of one factor. `over` comes first, as it declares the logical variables. */
 export class ClauseReader {
   private readonly logvars: string[] = [];
@@ -43,7 +54,7 @@ export class ClauseReader {
     const constraints = clausesOf(text).map((clause) => this.constraint(clause, path));
     return {
       equalities: constraints.filter((constraint) => "left" in constraint),
-      memberships: constraints.filter((constraint) => "members" in constraint),
+      memberships: withExclusionsMerged(constraints.filter((constraint) => "members" in constraint)),
     };
   }
 

@@ -67,9 +67,12 @@ function compileFactor(names: Names, declaration: FactorDeclaration, index: numb
     throw new ModelError(`${declaration.child} must stand once in "over" (${text})`, { path: at("child") });
   }
   const childAxis = atoms.findIndex(isChild);
-  if (child) normaliseChild(weights, atoms, childAxis, at("table"));
+  if (declaration.rounded && !child)
+    throw new ModelError('only a table with a "child" can be rounded', { path: at("rounded") });
+  const sumsToOne = child && !declaration.rounded;
+  if (sumsToOne) normaliseChild(weights, atoms, childAxis, at("table"));
   const table = givenTable(logsOf(weights), ZERO, index);
-  table.childAxis = childAxis;
+  if (sumsToOne) table.childAxis = childAxis;
   return {
     index,
     text,

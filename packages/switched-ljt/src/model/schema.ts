@@ -18,6 +18,8 @@ const factorSchema = v.strictObject({
   when: v.optional(v.string()),
   /** The atom whose conditional distribution the table is. */
   child: v.optional(label),
+  /** With `child`: the probabilities are rounded, and are used as they stand, neither checked nor rescaled. */
+  rounded: v.optional(v.boolean()),
   /** Runs through the atoms' values, the last one fastest. */
   table: v.array(nonNegative),
 });

@@ -8,6 +8,7 @@ export * from "./fit-warnings";
 export * from "./names";
 export * from "./normal";
 export * from "./numbers";
+export * from "./options";
 export * from "./order";
 export * from "./plain-variables";
 export * from "./population/cells";

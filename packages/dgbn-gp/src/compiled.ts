@@ -1,13 +1,12 @@
 import {
-  assignmentsOf,
   type CompiledModel,
   type ConditionOptions,
+  checkConditionOptions,
   type Evidence,
   type Fittable,
   freeParameters,
   ModelError,
   type ModelGraph,
-  QueryError,
   requireFitted,
 } from "@liftpgm/core";
 import { readEvidence } from "./evidence/read";
@@ -37,10 +36,7 @@ export function compileSeries<Model extends SeriesModel>(
   const prior = priorOf(model);
   const parameters = freeParameters(model);
   const infer = (evidence: Evidence | undefined, options: ConditionOptions): Inference => {
-    if (assignmentsOf(options.do).length > 0)
-      throw new QueryError(`a ${model.kind} takes no interventions (do); set the term as evidence, or use an input`);
-    if (options.epsilon !== undefined)
-      throw new QueryError(`a ${model.kind} is answered exactly, so it takes no epsilon`);
+    checkConditionOptions(model.kind, options);
     return new Inference(prior, readEvidence(shape, evidence, options.set), options.maxCost ?? DEFAULT_MAX_COST, true);
   };
   return {

@@ -1,4 +1,5 @@
 import {
+  checkFitOptions,
   EvidenceError,
   type FitOptions,
   type FitResult,
@@ -8,7 +9,6 @@ import {
   freeParameters,
   informationCriteria,
   LiftpgmError,
-  QueryError,
   withValues,
 } from "@liftpgm/core";
 import { maximise, uncertainty } from "@liftpgm/linalg-kronecker";
@@ -48,14 +48,14 @@ function coordinateOf({ path, start }: FreeParameter): Coordinate {
 }
 
 /** Maximum likelihood for the `{ fit }` numbers of a model. Values at which it is refused count as impossible. */
-export async function fitSeries<Model>(
+export async function fitSeries<Model extends { readonly kind: string }>(
   model: Model,
   priorOf: (model: Model) => Prior,
   timeline: Timeline,
   options: FitOptions,
 ): Promise<FitResult<Model>> {
-  const { maxCost = DEFAULT_MAX_COST, maxIterations, reml } = options;
-  if (reml) throw new QueryError("reml is for Gaussian networks; a series is fitted by maximum likelihood");
+  const { maxCost = DEFAULT_MAX_COST, maxIterations } = options;
+  checkFitOptions(model.kind, options);
   const checkpoint = fitCheckpoint(options);
   const parameters = freeParameters(model);
   const coordinates = parameters.map(coordinateOf);

@@ -2,6 +2,8 @@ import {
   type ColumnSpec,
   type CompiledModel,
   type ConditionOptions,
+  checkConditionOptions,
+  checkFitOptions,
   checkModel,
   columnsOf,
   type Evidence,
@@ -12,7 +14,6 @@ import {
   type ModelGraph,
   type Plan,
   Population,
-  QueryError,
   requireFitted,
   TooCostlyError,
 } from "@liftpgm/core";
@@ -84,6 +85,7 @@ export class CompiledNetwork implements GaussianNetwork {
   }
 
   async fit(evidence: Evidence, options: FitOptions = {}): Promise<FitResult<GaussianNetworkModel>> {
+    checkFitOptions(this.model.kind, options, ["reml"]);
     const population = this.#read(evidence, { set: options.set });
     return fitNetwork(this.model, population, options, this.#strategy(options, DENSE_BUDGET_IN_A_FIT));
   }
@@ -93,9 +95,7 @@ export class CompiledNetwork implements GaussianNetwork {
   }
 
   #read(evidence: Evidence | undefined, options: ConditionOptions): Population {
-    if (options.epsilon !== undefined) {
-      throw new QueryError("epsilon is for mixtures and hybrid networks; a Gaussian network's answers are exact");
-    }
+    checkConditionOptions(this.model.kind, options, ["do"]);
     return Population.read(this.#network.vocabulary, evidence).with(options.set).imposing(options.do);
   }
 }

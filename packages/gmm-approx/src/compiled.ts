@@ -1,8 +1,9 @@
 import {
-  assignmentsOf,
   type ColumnSpec,
   type CompiledModel,
   type ConditionOptions,
+  checkConditionOptions,
+  checkFitOptions,
   type Evidence,
   EvidenceError,
   type EvidenceTable,
@@ -136,6 +137,7 @@ export class GaussianMixture
 
   /** Maximum likelihood by EM. Rows may have missing cells. */
   async fit(evidence: Evidence, options: FitOptions = {}): Promise<MixtureFit> {
+    checkFitOptions(this.model.kind, options);
     return fitMixture(this.read, this.variables.readData(evidence, options.set), options);
   }
 
@@ -156,10 +158,10 @@ export class GaussianMixture
   private batchFor(
     table: EvidenceTable,
     terms: readonly string[],
-    options: RowOptions,
+    { shared, joint: _, ...options }: RowOptions,
   ): { batch: Batch; rows: PlainRows } {
     const batch = new Batch(this.known(options), this.variables.query(terms), options.epsilon);
-    const rows = this.variables.readRows(table, options.shared, options.set);
+    const rows = this.variables.readRows(table, shared, options.set);
     checkCostOfRows(shapeOf(batch.mixture, options.epsilon), rows, batch.query.length, options.maxCost);
     return { batch, rows };
   }
@@ -167,8 +169,7 @@ export class GaussianMixture
 
 function checkOptions(options: ConditionOptions): void {
   checkEpsilon(options.epsilon);
-  if (assignmentsOf(options.do).length === 0) return;
-  throw new QueryError("a mixture says nothing about causes, so it allows no intervention; use a hybrid network");
+  checkConditionOptions("gaussian-mixture", options, ["epsilon"]);
 }
 
 export function refuseJointBatch({ joint }: RowOptions): void {

@@ -2,6 +2,8 @@ import {
   type ColumnSpec,
   type CompiledModel,
   type ConditionOptions,
+  checkConditionOptions,
+  checkFitOptions,
   type Evidence,
   type EvidenceTable,
   type FitOptions,
@@ -120,11 +122,13 @@ export class HybridNetwork
 
   /** Maximum likelihood: in closed form from complete rows, and by EM where cells are missing. */
   async fit(evidence: Evidence, options: FitOptions = {}): Promise<FitResult<HybridNetworkModel>> {
+    checkFitOptions(this.model.kind, options);
     return fitNetwork(this.read, this.read.variables.readData(evidence, options.set), options);
   }
 
   /** A function that writes the interventions into a row of values, and returns its structure. */
   private intervening(options: ConditionOptions): (values: Float64Array) => Structure {
+    checkConditionOptions(this.model.kind, options, ["do", "epsilon"]);
     internals.checkEpsilon(options.epsilon);
     const { variables, network } = this.read;
     const interventions = variables.entries(options.do).filter(({ value }) => !Number.isNaN(value));
@@ -147,16 +151,16 @@ export class HybridNetwork
   private answering(
     table: EvidenceTable,
     terms: readonly string[],
-    options: RowOptions,
+    { shared, joint = false, ...options }: RowOptions,
   ): { count: number; answerRow: (row: number) => HybridRowAnswer } {
     const infer = this.inferring(options);
     const query = this.read.variables.query(terms);
-    const rows = this.read.variables.readRows(table, options.shared, options.set);
+    const rows = this.read.variables.readRows(table, shared, options.set);
     const questions = new WeakMap<Structure, Question>();
     const answerRow = (row: number): HybridRowAnswer => {
       const inference = infer(valuesOfRow(rows, row), rows.placeOf(row));
       const { structure } = inference;
-      const question = remember(questions, structure, () => questionOf(structure, query, options.joint ?? false));
+      const question = remember(questions, structure, () => questionOf(structure, query, joint));
       return answerQuestion(inference, question);
     };
     return { count: rows.count, answerRow };

@@ -1,6 +1,7 @@
 import {
   type ColumnSpec,
   type CompiledModel,
+  checkConditionOptions,
   checkModel,
   columnsOf,
   type Evidence,
@@ -52,8 +53,7 @@ export class CompiledParfactorModel implements CompiledModel<ParfactorModel, Par
 
   private read(evidence: Evidence | undefined, options: ParfactorOptions): Population {
     const { structure } = this.engine;
-    if (options.epsilon !== undefined)
-      throw new QueryError("a parfactor model is always answered exactly, so it takes no epsilon");
+    checkConditionOptions(this.model.kind, options, ["do", "method", "maxTableSize", "maxParfactors"]);
     const population = Population.read(structure, evidence).with(options.set).imposing(options.do);
     for (const name of population.interventions.keys()) {
       if (structure.factors.some(({ child }) => child?.variable.name === name)) continue;

@@ -1,4 +1,4 @@
-import { type FitOptions, type FitProgress, fitCheckpoint, QueryError } from "@liftpgm/core";
+import { type FitOptions, type FitProgress, fitCheckpoint } from "@liftpgm/core";
 
 const DEFAULT_MAX_ITERATIONS = 2000;
 const GAIN_PER_ROW = 1e-10;
@@ -14,7 +14,6 @@ export interface EmOptions {
 
 /** What every fit by EM takes from its options. */
 export function emOptions(options: FitOptions): EmOptions {
-  if (options.reml) throw new QueryError("reml applies only to Gaussian networks");
   const { maxIterations = DEFAULT_MAX_ITERATIONS } = options;
   return { tolerance: GAIN_PER_ROW, maxIterations, checkpoint: fitCheckpoint(options) };
 }

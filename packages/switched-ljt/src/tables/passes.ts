@@ -118,11 +118,11 @@ function mixRuns({ means, variances }: Moments, shares: Float64Array, { first, r
 
 /** Joint draws of the probes' values, choosing each summed entry given its run. Each probe must be on one variable. */
 export function drawValues(root: Table, count: number, random: Random): Map<Table, Int32Array> {
-  const drawn = new Map<Table, Int32Array>([[root, new Int32Array(count)]]);
+  const drawn = new Map<Table, Int32Array>();
   const entries = new Int32Array(count);
   for (const table of stepsOf([root], isProbed).reverse()) {
+    const runs = cached(drawn, table, () => new Int32Array(count));
     if (!table.recipe) continue;
-    const runs = drawn.get(table) as Int32Array;
     for (const [slab, draws] of drawsBySlab(table, runs)) {
       chooseWithinRuns(table, slab, draws, runs, entries, random);
       slab.forEachTerm((input, base, indices, power) => {

@@ -5,6 +5,7 @@ import { printable } from "@liftpgm/io";
 import { fileError } from "./system-error";
 
 const CHUNK_CHARACTERS = 1 << 16;
+const STANDARD_OUTPUT = 1;
 
 /** Joins small pieces of text, so that there are few writes and little is held at a time. */
 function* chunksOf(pieces: Iterable<string>): Generator<string> {
@@ -18,8 +19,14 @@ function* chunksOf(pieces: Iterable<string>): Generator<string> {
   yield chunk;
 }
 
+function writeAll(file: number, pieces: Iterable<string>): void {
+  for (const chunk of chunksOf(pieces)) fs.writeFileSync(file, chunk);
+}
+
 /** Writes as fast as the reader takes it, and stops quietly when the reader leaves. */
 async function print(pieces: Iterable<string>): Promise<void> {
+  // A file takes everything at once, and the stream would first copy each chunk.
+  if (fs.fstatSync(STANDARD_OUTPUT).isFile()) return writeAll(STANDARD_OUTPUT, pieces);
   // Each write's callback gets its error; without a listener the stream would also throw it.
   process.stdout.on("error", () => {});
   for (const chunk of chunksOf(pieces)) {
@@ -35,7 +42,7 @@ function writeInPlace(path: string, flags: "w" | "wx", pieces: Iterable<string>,
   const file = fs.openSync(path, flags, mode);
   try {
     if (mode !== undefined) fs.fchmodSync(file, mode);
-    for (const chunk of chunksOf(pieces)) fs.writeFileSync(file, chunk);
+    writeAll(file, pieces);
     if (flags === "wx") fs.fsyncSync(file);
   } finally {
     fs.closeSync(file);

@@ -178,3 +178,14 @@ test("a record doesn't inherit the cells of the one before it", () => {
     Grade: [null, "good", null],
   });
 });
+
+test("a spreadsheet's subtotals are refused, but not every name with Total in it", () => {
+  expect(() => read("Batch,Yield\nNew York,1\nNew York Total,1\nB,2")).toThrow(/line 3: "New York Total" looks like/);
+  expect(() => read("Batch,Yield\nA,1\nSumme A,1")).toThrow(/line 3: "Summe A" looks like/);
+  expect(read("Batch,Yield\nShell,1\nTotal Energies,2").Batch).toEqual(["Shell", "Total Energies"]);
+});
+
+test("a decimal year is not read as a month", () => {
+  expect(() => read("time,Yield\n2024.5,1")).toThrow(/line 2: time must be a date/);
+  expect(read("time,Yield\n2024.05,1\n2024.5.2,2").time).toEqual([Date.UTC(2024, 4, 1), Date.UTC(2024, 4, 2)]);
+});

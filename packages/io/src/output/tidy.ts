@@ -74,6 +74,6 @@ function explanationTable({ explanation }: ExplanationResult): Table {
 export function resultTable(result: QueryResult, options: OutputOptions = {}): Table {
   if (result.type === "rows") return rowsTable(result, options);
   if (result.type === "explanation") return explanationTable(result);
-  if (result.answers.length > 0) return answersTable(result, options);
+  if (result.answers.length > 0 || result.argumentNames.size > 0) return answersTable(result, options);
   return { header: ["logLikelihood"], rows: [[result.logLikelihood]] };
 }

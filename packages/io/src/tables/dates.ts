@@ -8,7 +8,8 @@ const MONTHS = "january february march april may june july august september octo
 
 /** A time of day at the end of a cell, with its offset from UTC. */
 const CLOCK = /(?:T|,? )(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])m)? ?(?:z|utc|gmt|([+-])(\d\d):?(\d\d)?)?$/i;
-const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?$|^(\d{4})(\d\d)(\d\d)$/;
+/** 2024.5 is more likely the middle of the year than May. */
+const YEAR_FIRST = /^(\d{4})(?!\.\d$)(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?$|^(\d{4})(\d\d)(\d\d)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})$/;
 const QUARTER = /^(\d{4})[- ]?Q([1-4])$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;

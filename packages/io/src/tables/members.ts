@@ -1,7 +1,7 @@
 import { type CodedColumn, EvidenceError } from "@liftpgm/core";
 import type { TableLayout } from "./header";
 import type { ReadTable } from "./table";
-import { isTotal, totalsReason } from "./totals";
+import { isTotal, subtotalledGroup, totalsReason } from "./totals";
 
 const WHOLE_WITH_POINT = /^(-?\d+)[.,]0+$/;
 
@@ -23,18 +23,21 @@ export function checkMembers(tables: readonly ReadTable[], { columns }: TableLay
       table.columns.flatMap(([header, column]) => (header === name ? [{ table, ...(column as CodedColumn) }] : [])),
     );
     let members: Set<string> | undefined;
+    const isMember = (text: string | undefined): boolean => {
+      if (text === undefined) return false;
+      members ??= new Set(found.flatMap((column) => column.labels));
+      return members.has(text);
+    };
     for (const { table, labels, codes } of found) {
       labels.forEach((member, code) => {
         const refuse = (reason: string): never => {
           throw new EvidenceError(reason, { source: table.source, line: table.lines[codes.indexOf(code)] });
         };
-        if (isTotal(member)) {
+        if (isTotal(member) || isMember(subtotalledGroup(member))) {
           refuse(totalsReason(name, member, `list the members of ${name}`));
         }
         const whole = WHOLE_WITH_POINT.exec(member)?.[1];
-        if (whole === undefined) return;
-        members ??= new Set(found.flatMap((column) => column.labels));
-        if (!members.has(whole)) return;
+        if (!isMember(whole)) return;
         refuse(`${name} has both "${whole}" and "${member}"; spell them alike, or list its members to keep both`);
       });
     }

@@ -1,9 +1,10 @@
 import { QueryError } from "@liftpgm/core";
 import { internals } from "@liftpgm/gmm-approx";
 import { type Dense, type LinearEquation, linearGaussianJoint } from "@liftpgm/linalg-kronecker";
+import { coefficientsOf, type Spreads, spreadsOf } from "./cases";
 import type { Configurations } from "./configurations";
-import { configurationOf, countConfigurations, type Network, type Node, parentsFirst } from "./network";
-import { NoisyGaussian } from "./noisy-gaussian";
+import { configurationOf, countConfigurations, type Network, parentsFirst } from "./network";
+import { Layout, NoisyGaussian } from "./noisy-gaussian";
 import { remember } from "./remember";
 
 /** What it takes to set up one configuration, counted as operations. */
@@ -15,33 +16,6 @@ const FEW_COVARIANCES = 64;
 /** How many more numbers the blocks of one job may keep for later rows and queries. */
 export interface Room {
   left: number;
-}
-
-/** A variable's cases, numbered alike where they differ only in their intercept. */
-interface Spreads {
-  readonly count: number;
-  readonly ofCase: readonly number[];
-}
-
-function spreadsOf(cases: readonly LinearEquation[]): Spreads {
-  const numbers = new Map<string, number>();
-  const ofCase = cases.map(({ variance, parents }) => remember(numbers, `${variance};${parents}`, () => numbers.size));
-  return { count: numbers.size, ofCase };
-}
-
-const coefficients: WeakMap<Node, Float64Array> = new WeakMap();
-
-/** For each case, its intercept and then a weight for each of the variable's parents. */
-function coefficientsOf(node: Node): Float64Array {
-  return remember(coefficients, node, () => {
-    const width = node.parents.length + 1;
-    const numbers = new Float64Array(node.cases.length * width);
-    node.cases.forEach(({ intercept, parents }, c) => {
-      numbers[c * width] = intercept;
-      for (const [parent, weight] of parents) numbers[c * width + 1 + node.parents.indexOf(parent)] += weight;
-    });
-    return numbers;
-  });
 }
 
 /**
@@ -61,14 +35,10 @@ export class Block {
   /** How many of the observed members the others determined when the block was last weighed. */
   constraints: number = 0;
   private readonly given: readonly number[];
-  /** The position of each unobserved member. */
-  private readonly positions: ReadonlyMap<number, number>;
-  private readonly observedPositions: readonly number[];
-  private readonly hiddenPositions: readonly number[];
+  private readonly layout: Layout;
   private readonly coefficients: readonly Float64Array[];
-  /** Whether every case of every member has noise. */
+  /** Whether every case of every observed member has noise. */
   private readonly isNoisy: boolean;
-  private readonly isHiddenAt: readonly boolean[];
   private latest: { readonly targets: readonly number[]; readonly positions: readonly number[] } | undefined;
   /** Set if cases share their covariances, as those do that only shift a mean. */
   private readonly spreads: readonly Spreads[] | undefined;
@@ -94,8 +64,7 @@ export class Block {
     this.observed = members.filter((member) => !isHidden(member));
     this.hidden = members.filter(isHidden);
     this.coefficients = members.map((member) => coefficientsOf(network.nodes[member]));
-    this.isNoisy = members.every((member) => network.nodes[member].cases.every(({ variance }) => variance > 0));
-    this.isHiddenAt = members.map(isHidden);
+    this.isNoisy = this.observed.every((member) => network.nodes[member].cases.every(({ variance }) => variance > 0));
     this.configurations = countConfigurations(network.sizes, this.switches);
     // The cube also keeps a covariance from outgrowing the memory where little is observed.
     this.costEach = OVERHEAD + 10 * length ** 2 + length * Math.max(this.observed.length, length / 5) ** 2;
@@ -105,9 +74,7 @@ export class Block {
         : undefined;
     const covariances = spreads?.reduce((product, { count }) => product * count, 1) ?? Infinity;
     this.spreads = covariances < countConfigurations(network.sizes, this.given) ? spreads : undefined;
-    this.positions = new Map(members.flatMap((member, i) => (isHidden(member) ? [[member, i]] : [])));
-    this.hiddenPositions = [...this.positions.values()];
-    this.observedPositions = [...members.keys()].filter((i) => !isHidden(members[i]));
+    this.layout = new Layout(members, isHidden);
     this.mean = new Float64Array(length);
     this.evidence = new Float64Array(length);
   }
@@ -131,7 +98,7 @@ export class Block {
    */
   components(targets: readonly number[], configurations: Configurations, values: Float64Array): internals.Components {
     if (this.latest?.targets !== targets) {
-      this.latest = { targets, positions: targets.map((target) => this.positions.get(target) ?? -1) };
+      this.latest = { targets, positions: targets.map((target) => this.positionOf(target)) };
     }
     const { positions } = this.latest;
     const conditionalOf = (c: number): internals.ConditionedGaussian => {
@@ -151,7 +118,8 @@ export class Block {
 
   /** Overwrites the unobserved members' values with their means, and returns their covariance, which is not to be changed. */
   fillIn(values: Float64Array): Dense {
-    const { hidden, hiddenPositions } = this;
+    const { hidden } = this;
+    const hiddenPositions = this.layout.hidden;
     const conditional = this.select(values);
     const found = { means: [], variances: [] };
     conditional.addMoments(this.mean, this.evidence, hiddenPositions, found);
@@ -170,11 +138,16 @@ export class Block {
       let sum = numbers[at++];
       for (let p = 0; p < parents.length; p++) sum += numbers[at++] * values[parents[p]];
       mean[i] = sum;
-      if (this.isHiddenAt[i]) values[members[i]] = sum;
+      if (this.layout.places[i] >= 0) values[members[i]] = sum;
       else evidence[i] = values[members[i]];
     }
     const key = this.keyOf(values);
     return this.kept.get(key) ?? this.setUp(key, values);
+  }
+
+  /** Of an unobserved member, or else -1. */
+  private positionOf(variable: number): number {
+    return this.layout.hidden[this.layout.placeOfParent.get(variable) ?? -1] ?? -1;
   }
 
   private equationOf(member: number, values: Float64Array): LinearEquation {
@@ -189,24 +162,16 @@ export class Block {
       const { intercept, parents } = this.equationOf(member, values);
       sizes[i] = Math.abs(intercept);
       for (const [parent, weight] of parents) {
-        sizes[i] += Math.abs(weight * (sizes[this.positions.get(parent) ?? -1] ?? values[parent]));
+        sizes[i] += Math.abs(weight * (sizes[this.positionOf(parent)] ?? values[parent]));
       }
     });
     return sizes;
   }
 
   private setUp(key: number, values: Float64Array): internals.ConditionedGaussian {
-    const { members, positions } = this;
-    const equations = members.map((member): LinearEquation => {
-      const { variance, parents } = this.equationOf(member, values);
-      const edges: [position: number, weight: number][] = [];
-      for (const edge of parents) {
-        const position = positions.get(edge[0]);
-        if (position !== undefined) edges.push([position, edge[1]]);
-      }
-      return { intercept: 0, variance, parents: edges };
-    });
-    const conditional = this.isNoisy ? new NoisyGaussian(equations, this.isHiddenAt) : this.byCovariance(equations);
+    const { members } = this;
+    const equations = members.map((member) => this.equationOf(member, values));
+    const conditional = this.isNoisy ? new NoisyGaussian(this.layout, equations) : this.byCovariance(equations);
     if (this.room.left > 0 && Number.isSafeInteger(key)) {
       this.kept.set(key, conditional);
       this.room.left -= 2 * members.length ** 2 + 200;
@@ -215,9 +180,17 @@ export class Block {
   }
 
   private byCovariance(equations: readonly LinearEquation[]): internals.Conditional {
-    const { covariance } = linearGaussianJoint(equations);
+    const { covariance } = linearGaussianJoint(
+      equations.map(({ variance, parents }) => ({
+        intercept: 0,
+        variance,
+        parents: parents
+          .map(([parent, weight]) => [this.positionOf(parent), weight] as const)
+          .filter(([at]) => at >= 0),
+      })),
+    );
     for (const [i, member] of this.members.entries()) this.requireFinite(member, covariance.get(i, i));
-    return new internals.Conditional(covariance, this.observedPositions);
+    return new internals.Conditional(covariance, this.layout.observed);
   }
 
   private requireFinite(variable: number, variance: number): void {

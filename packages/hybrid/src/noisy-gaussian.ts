@@ -2,45 +2,71 @@ import { LOG_TWO_PI } from "@liftpgm/core";
 import type { internals } from "@liftpgm/gmm-approx";
 import { type Dense, dense, type LinearEquation, multiplySymmetric } from "@liftpgm/linalg-kronecker";
 
+/** What the Gaussians of one block have in common. Variables are counted by their position in the block. */
+export class Layout {
+  readonly hidden: number[] = [];
+  readonly observed: number[] = [];
+  /** Each unobserved variable's place among those, by its position and by its number in the network. */
+  readonly places: number[] = [];
+  readonly placeOfParent: Map<number, number> = new Map();
+  /** Room for a number for each of them. */
+  readonly scratch: number[] = [];
+
+  constructor(members: readonly number[], isHidden: (variable: number) => boolean) {
+    members.forEach((member, position) => {
+      this.places.push(isHidden(member) ? this.hidden.length : -1);
+      if (isHidden(member)) {
+        this.placeOfParent.set(member, this.hidden.length);
+        this.scratch.push(0);
+      }
+      (isHidden(member) ? this.hidden : this.observed).push(position);
+    });
+  }
+}
+
+const NONE: readonly number[] = [];
+
 /**
- * Linear equations that all have noise, given some of their variables, as weighted least squares. No variance is
+ * Linear equations, given some of their variables that all have noise, as weighted least squares. No variance is
  * subtracted from another, so a prior may be any number of times wider than the noise.
  *
  * With u the h unobserved variables less their prior means, their own equations are a triangle L·u ≈ 0. Each of the e
  * observed ones is rotated into it, in at most e·h² operations. Then L·u ≈ z, and u has covariance (LᵀL)⁻¹.
  */
 export class NoisyGaussian implements internals.ConditionedGaussian {
-  readonly constraints: readonly number[] = [];
+  readonly constraints: readonly number[] = NONE;
   readonly gainColumns: number = 0;
   private readonly logPeak: number;
-  /** Each variable's place in u, or -1 if it is observed. */
-  private readonly places: number[] = [];
   /** The rows of L, each from its first entry that may not be 0 to the diagonal. */
   private readonly rows: number[][] = [];
-  private readonly observations: Observation[] = [];
-  private readonly variances: number[] = [];
-  /** For the latest evidence: z, and then u. */
-  private readonly z: number[] = [];
+  /** For each observed variable: 1 / its noise's deviation; a row of L, a cosine and a sine for each rotation; and -1. */
+  private readonly steps: number[] = [];
+  /** By place: a variable without noise as weights on the earlier ones. Its own place in u is left unused. */
+  private sums: (readonly number[] | undefined)[] | undefined;
+  private variances: number[] | undefined;
 
-  /** @param equations Parents first. Only unobserved variables are parents, and the intercepts aren't read. */
-  constructor(equations: readonly LinearEquation[], isHidden: readonly boolean[]) {
-    const { places, rows } = this;
+  /** @param equations By position. Their intercepts and observed parents aren't read. */
+  constructor(
+    private readonly layout: Layout,
+    equations: readonly LinearEquation[],
+  ) {
+    const { rows } = this;
     let logDeterminant = 0;
-    equations.forEach((equation, i) => {
-      logDeterminant += Math.log(equation.variance);
-      places.push(isHidden[i] ? rows.length : -1);
-      if (!isHidden[i]) return;
-      const scale = 1 / Math.sqrt(equation.variance);
-      const row = this.weightsBefore(rows.length, equation, -scale);
-      row.push(scale);
-      rows.push(row);
-      this.z.push(0);
-    });
-    equations.forEach((equation, variable) => {
-      if (!isHidden[variable]) this.observe(variable, equation);
-    });
+    for (const { variance } of equations) logDeterminant += Math.log(variance || 1);
+    for (const position of layout.hidden) {
+      const { variance } = equations[position];
+      const place = rows.length;
+      const scale = variance > 0 ? 1 / Math.sqrt(variance) : -1;
+      const start = this.spread(equations[position], -scale, place);
+      layout.scratch[place] = scale;
+      rows.push(variance > 0 ? layout.scratch.slice(start, place + 1) : [1]);
+      if (variance > 0) continue;
+      this.sums ??= [];
+      this.sums[place] = layout.scratch.slice(0, place).fill(0, 0, start);
+    }
+    for (const position of layout.observed) this.observe(equations[position]);
     for (const row of rows) logDeterminant += 2 * Math.log(row[row.length - 1]);
-    this.logPeak = -(logDeterminant + this.observations.length * LOG_TWO_PI) / 2;
+    this.logPeak = -(logDeterminant + layout.observed.length * LOG_TWO_PI) / 2;
   }
 
   logDensity(mean: Float64Array, values: Float64Array): number {
@@ -49,7 +75,9 @@ export class NoisyGaussian implements internals.ConditionedGaussian {
   }
 
   addMoments(mean: Float64Array, values: Float64Array, targets: readonly number[], out: internals.MomentLists): void {
-    const { rows, places, variances, z: u } = this;
+    this.variances ??= [];
+    const { rows, variances } = this;
+    const { places, scratch: u } = this.layout;
     this.rotate(mean, values);
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
@@ -60,15 +88,17 @@ export class NoisyGaussian implements internals.ConditionedGaussian {
     }
     for (const target of targets) {
       const place = places[target];
-      variances[place] ??= this.inverseRow(place).reduce((sum, entry) => sum + entry * entry, 0);
-      out.means.push(mean[target] + u[place]);
+      variances[place] ??= this.rootOf(place).reduce((sum, entry) => sum + entry * entry, 0);
+      const shift = this.sums?.[place]?.reduce((sum, weight, i) => sum + weight * u[i], 0) ?? u[place];
+      out.means.push(mean[target] + shift);
       out.variances.push(variances[place]);
     }
   }
 
   covarianceOf(targets: readonly number[]): Dense {
     const root = dense(targets.length, this.rows.length);
-    for (const [i, target] of targets.entries()) root.data.set(this.inverseRow(this.places[target]), root.index(i, 0));
+    for (const [i, target] of targets.entries())
+      root.data.set(this.rootOf(this.layout.places[target]), root.index(i, 0));
     const covariance = dense(targets.length, targets.length);
     multiplySymmetric(covariance, root, root.t);
     return covariance;
@@ -79,63 +109,71 @@ export class NoisyGaussian implements internals.ConditionedGaussian {
     for (let at = 0; at < data.length; at++) sum.data[at] += weight * data[at];
   }
 
-  /** An equation's weights times `scale`, by place in u, from its first parent up to `end`. */
-  private weightsBefore(end: number, { parents }: LinearEquation, scale: number): number[] {
-    const start = parents.reduce((first, [parent]) => Math.min(first, this.places[parent]), end);
-    const weights: number[] = [];
-    for (let place = start; place < end; place++) weights.push(0);
-    for (const [parent, weight] of parents) weights[this.places[parent] - start] += scale * weight;
-    return weights;
+  /** Writes an equation's weights times `scale` into the scratch before `end`, and returns where they start. */
+  private spread({ parents }: LinearEquation, scale: number, end: number): number {
+    const { placeOfParent, scratch } = this.layout;
+    let start = end;
+    for (const edge of parents) {
+      const place = placeOfParent.get(edge[0]);
+      if (place === undefined) continue;
+      const sum = this.sums?.[place];
+      while (start > (sum ? 0 : place)) scratch[--start] = 0;
+      if (sum) for (let i = 0; i < sum.length; i++) scratch[i] += scale * edge[1] * sum[i];
+      else scratch[place] += scale * edge[1];
+    }
+    return start;
   }
 
   /** Rotates an observed variable's equation with the rows of L, from the last one up, until it is all 0. */
-  private observe(variable: number, equation: LinearEquation): void {
-    const { rows } = this;
+  private observe(equation: LinearEquation): void {
+    const { rows, steps } = this;
+    const open = this.layout.scratch;
     const scale = 1 / Math.sqrt(equation.variance);
-    const rotations: number[] = [];
-    const open = this.weightsBefore(rows.length, equation, scale);
-    for (let i = rows.length - 1; open.length > 0; i--, open.pop()) {
-      if (open[open.length - 1] === 0) continue;
+    let start = this.spread(equation, scale, rows.length);
+    steps.push(scale);
+    for (let i = rows.length - 1; i >= start; i--) {
+      if (open[i] === 0) continue;
+      const lacking = i + 1 - start - rows[i].length;
+      if (lacking > 0) rows[i] = new Array<number>(lacking).fill(0).concat(rows[i]);
       const row = rows[i];
-      padTo(row, open.length);
-      padTo(open, row.length);
       const last = row.length - 1;
-      const length = lengthOf(row[last], open[last]);
+      while (start > i - last) open[--start] = 0;
+      const length = lengthOf(row[last], open[i]);
       const cosine = row[last] / length;
-      const sine = open[last] / length;
+      const sine = open[i] / length;
       for (let j = 0; j <= last; j++) {
         const own = row[j];
-        row[j] = cosine * own + sine * open[j];
-        open[j] = cosine * open[j] - sine * own;
+        row[j] = cosine * own + sine * open[start + j];
+        open[start + j] = cosine * open[start + j] - sine * own;
       }
-      rotations.push(i, cosine, sine);
+      steps.push(i, cosine, sine);
     }
-    this.observations.push({ variable, scale, rotations });
+    steps.push(-1);
   }
 
-  /** Rotates the evidence likewise, into z. What is left over is its squared Mahalanobis distance. */
+  /** Rotates the evidence likewise, and leaves z in the scratch. What is left over is its squared Mahalanobis distance. */
   private rotate(mean: Float64Array, values: Float64Array): number {
-    const { z } = this;
+    const { steps } = this;
+    const { observed, scratch: z } = this.layout;
     for (let i = 0; i < z.length; i++) z[i] = 0;
     let squares = 0;
-    for (const { variable, scale, rotations } of this.observations) {
-      let rest = scale * (values[variable] - mean[variable]);
-      for (let at = 0; at < rotations.length; at += 3) {
-        const i = rotations[at];
+    for (let o = 0, at = 0; o < observed.length; o++, at++) {
+      let rest = steps[at++] * (values[observed[o]] - mean[observed[o]]);
+      for (; steps[at] >= 0; at += 3) {
+        const i = steps[at];
         const own = z[i];
-        z[i] = rotations[at + 1] * own + rotations[at + 2] * rest;
-        rest = rotations[at + 1] * rest - rotations[at + 2] * own;
+        z[i] = steps[at + 1] * own + steps[at + 2] * rest;
+        rest = steps[at + 1] * rest - steps[at + 2] * own;
       }
       squares += rest * rest;
     }
     return squares;
   }
 
-  /** A row of L⁻¹, up to its diagonal. */
-  private inverseRow(place: number): number[] {
-    const result = new Array<number>(place + 1).fill(0);
-    result[place] = 1;
-    for (let i = place; i >= 0; i--) {
+  /** A variable's weights on u times L⁻¹, without the trailing zeros. Covariances are products of these. */
+  private rootOf(place: number): number[] {
+    const result = this.sums?.[place]?.slice() ?? new Array<number>(place + 1).fill(0).fill(1, place);
+    for (let i = result.length - 1; i >= 0; i--) {
       const row = this.rows[i];
       const last = row.length - 1;
       result[i] /= row[last];
@@ -143,19 +181,6 @@ export class NoisyGaussian implements internals.ConditionedGaussian {
     }
     return result;
   }
-}
-
-interface Observation {
-  readonly variable: number;
-  /** 1 / the standard deviation of its noise. */
-  readonly scale: number;
-  /** In threes: the row of L, the cosine and the sine. */
-  readonly rotations: readonly number[];
-}
-
-/** Puts zeros in front. */
-function padTo(list: number[], length: number): void {
-  if (list.length < length) list.unshift(...new Array<number>(length - list.length).fill(0));
 }
 
 /** `Math.hypot` is slow, and needed only where a square overflows or vanishes. */

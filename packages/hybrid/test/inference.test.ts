@@ -202,15 +202,24 @@ test("a step with hardly any noise costs no digits either", () => {
   expectClose([answers[0].mean, answers[1].mean, covariance], [1.5, 1.5, 0.5, 0.5, 0.5, 0.5], 1e-12);
 });
 
-test("blocks with a variable without noise match enumeration too", () => {
+test("a variable without noise matches enumeration too, observed or not", () => {
   fc.assert(
-    fc.property(shapes, (shape) => {
+    fc.property(shapes, fc.constantFrom({}, { Total: 2 }, { Reading: 2 }), (shape, more) => {
       const { model, evidence } = problem(shape);
       const parents = Object.fromEntries(range(shape.continuous).map((i) => [`X${i}`, 1]));
-      model.variables.Total = { cases: [normal(1, 0, parents)] };
-      const { answers } = hybridNetwork(model).condition(evidence).joint(["*"]);
-      expectAsEnumerated(answers, enumerateHybrid(model, evidence));
+      Object.assign(model.variables, {
+        Rest: { cases: [normal(0, 1)] },
+        Total: { cases: [normal(1, 0, { ...parents, Rest: -1 })] },
+        Twice: { cases: [normal(0, 0, { Total: 2, X0: 1 })] },
+        Reading: { cases: [normal(0, 1, { Twice: 0.5, Rest: 1 })] },
+      });
+      const direct = enumerateHybrid(model, { ...evidence, ...more });
+      const { answers, covariance, logLikelihood } = hybridNetwork(model)
+        .condition({ ...evidence, ...more })
+        .query(["*"], { joint: true });
+      expectAsEnumerated(answers, direct);
+      expectClose([logLikelihood, covariance], [direct.logLikelihood, momentsOf(direct.worlds).covariance], 1e-8);
     }),
-    { numRuns: 30 },
+    { numRuns: 40 },
   );
 });

@@ -1,10 +1,18 @@
 import { freeParameters, Population, seededRandom, withValues } from "@liftpgm/core";
-import { GROUPED_TEMPLATE, groupedData, SLOPE_TEMPLATE, slopeData } from "@liftpgm/reference/gaussian-data";
+import {
+  CROSSED_TEMPLATE,
+  crossedData,
+  GROUPED_TEMPLATE,
+  groupedData,
+  SLOPE_TEMPLATE,
+  slopeData,
+} from "@liftpgm/reference/gaussian-data";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianNetwork } from "../src";
 import { summariseEvidence } from "../src/fit/evidence";
 import { Profile } from "../src/fit/profile";
+import { search } from "../src/fit/search";
 import { compile } from "../src/model/compile";
 import { expectClose, model, ROUTES, scenarios } from "./support";
 
@@ -224,4 +232,18 @@ test("powers of a year are told apart, and a difference of two dates from those 
   const [from, to] = [x.map((time) => 2e7 + time), x.map((time) => 2e7 + time * time)];
   const { warnings } = await withCovariates({ Group, from, to, span: to.map((end, row) => end - from[row]), y });
   expect(warnings.join()).toMatch(/can't tell apart.*parents\.from.*parents\.to.*parents\.span/);
+});
+
+test("backfitting starts a large crossed fit next to the maximum that the model's own start leads to", async () => {
+  const network = compile(CROSSED_TEMPLATE);
+  const population = Population.read(network.vocabulary, { columns: crossedData(4, 8000, 600, 350) });
+  const { hidden, samples, start } = summariseEvidence(network, population, { maxCost: Infinity, denseBudget: 0 });
+  const profile = new Profile(network, hidden, samples, false);
+  const [quick, plain] = [
+    await search(profile, start, [], {}),
+    await search(profile, network.parameters.values(), [], {}),
+  ];
+  expect(quick.iterations).toBeLessThan(plain.iterations);
+  expectClose(quick.point.values, plain.point.values, 1e-5, 0);
+  for (const { slot } of profile.searched) expectClose(start[slot], plain.point.values[slot], 0.01, 0);
 });

@@ -6,6 +6,7 @@ import { Projections } from "../lifting/projection";
 import { type Strategy, structureOf } from "../lifting/structure";
 import { checkCost } from "../limits";
 import type { Network, Variable } from "../model/network";
+import { backfitVariances, suitsBackfitting } from "./backfitting";
 import { GroupedSample } from "./groups/sample";
 import { groupedTable } from "./groups/table";
 import type { Sample } from "./sample";
@@ -16,6 +17,8 @@ export interface FitEvidence {
   readonly samples: readonly Sample[];
   /** The random variables that have no evidence. */
   readonly hidden: ReadonlySet<Variable>;
+  /** By slot, where the search begins. */
+  readonly start: Float64Array;
   /** Whether an observed parent and its child can share a hidden cause. */
   readonly mayBeConfounded: boolean;
   /** Evidence that other evidence determines is left out of the likelihood. This refuses it if it disagrees. */
@@ -29,10 +32,14 @@ export function summariseEvidence(network: Network, population: Population, stra
       return kind === "random" && !given?.values.length && !given?.defaults.length;
     }),
   );
+  // At a variance of 0 the data may have no density, and the weights on it have no slope.
+  const start = Float64Array.from(network.parameters.all, (own) =>
+    own.isFree && own.role === "variance" && own.start === 0 ? 1 : own.start,
+  );
   const table = strategy.shareCells === undefined ? groupedTable(network, population, hidden) : undefined;
   if (table) {
     const samples = [new GroupedSample(table, network.parameters)];
-    return { samples, hidden, mayBeConfounded: false, checkDetermined: () => undefined };
+    return { samples, hidden, start, mayBeConfounded: false, checkDetermined: () => undefined };
   }
 
   const structure = structureOf(network, population, strategy);
@@ -46,13 +53,12 @@ export function summariseEvidence(network: Network, population: Population, stra
   const projections = new Projections(structure.lifting);
   const samples = structure.strata.map(({ stratum, system }) => new StratumSample(stratum, system, projections));
   const { states, parents } = structure.graph;
-  const hasObservedParent = network.variables.some(({ links }) =>
-    links.some(({ parent }) => parent.kind === "random" && !hidden.has(parent)),
-  );
+  const isCostly = samples.length === 1 && suitsBackfitting(samples[0]);
   return {
     samples,
     hidden,
-    mayBeConfounded: hasObservedParent && states.includes(HIDDEN) && parents.some((node) => states[node] === OBSERVED),
+    start: isCostly ? backfitVariances(samples[0], network.parameters, start) : start,
+    mayBeConfounded: states.includes(HIDDEN) && parents.some((node) => states[node] === OBSERVED),
     checkDetermined(values: Float64Array): void {
       if (samples.some(({ conditioning }) => conditioning.dependentRows.length > 0))
         new Solution(structure, values, strategy.maxCost);

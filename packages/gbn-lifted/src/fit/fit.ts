@@ -29,12 +29,12 @@ export async function fitNetwork(
 ): Promise<FitResult<GaussianNetworkModel>> {
   const template = withEachConstant(given, compile(given), population);
   const network = compile(template);
-  const { samples, hidden, mayBeConfounded, checkDetermined } = summariseEvidence(network, population, strategy);
+  const { samples, hidden, start, mayBeConfounded, checkDetermined } = summariseEvidence(network, population, strategy);
   if (samples.every(({ residuals }) => residuals.length === 0))
     throw new EvidenceError("there is nothing to fit to: no variable is observed");
   const profile = new Profile(network, hidden, samples, options.reml ?? false);
 
-  const found = await search(profile, freeLoadings(network, hidden, profile.searched), options);
+  const found = await search(profile, start, freeLoadings(network, hidden, profile.searched), options);
   const { value, values, regression } = found.point;
   const checkpoint = fitCheckpoint({ signal: options.signal });
   const pause = (): Promise<void> => checkpoint({ iteration: found.iterations, logLikelihood: value });

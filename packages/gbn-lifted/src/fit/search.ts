@@ -7,7 +7,7 @@ import type { Score } from "./score";
 
 export interface Found extends Pick<Maximum, "converged" | "iterations" | "unsettled" | "atBound"> {
   readonly point: ProfilePoint;
-  /** From the maximum, or from less than a hundredth of a standard error away. */
+  /** From the maximum, or from less than a tenth of a standard error away. */
   readonly score: Score;
   /** The stand-in for minus the Hessian there. */
   readonly information: Dense;
@@ -22,12 +22,19 @@ interface Stage {
 }
 
 const AS_WRITTEN = new Coordinates([]);
+/** The loss of likelihood at a tenth of a standard error. */
+const NEAR = 5e-3;
 const NEGLIGIBLE_LOSS = 1e-7;
 const WARMED_UP = Symbol("warmed up");
 
-/** Newton's method on the average information, from the model's starting values. */
-export async function search(profile: Profile, loadings: readonly Loading[], options: FitOptions): Promise<Found> {
-  const climber = new Climber(profile, options);
+/** Newton's method on the average information, from these values by slot. */
+export async function search(
+  profile: Profile,
+  start: Float64Array,
+  loadings: readonly Loading[],
+  options: FitOptions,
+): Promise<Found> {
+  const climber = new Climber(profile, start, options);
   const weights = profile.searched.flatMap(({ role }, k) => (role === "variance" ? [] : [k]));
   // Steps in a weight mean little while the variances are far off.
   if (weights.length > 0) await climber.warmUp(weights);
@@ -57,13 +64,11 @@ class Climber {
 
   constructor(
     private readonly profile: Profile,
+    start: Float64Array,
     private readonly options: FitOptions,
   ) {
     this.checkpoint = fitCheckpoint(options);
-    // At a variance of 0 the data may have no density, and the weights on it have no slope.
-    this.position = Float64Array.from(profile.searched, ({ role, start }) =>
-      role === "variance" && start === 0 ? 1 : start,
-    );
+    this.position = Float64Array.from(profile.searched, ({ slot }) => start[slot]);
     this.latest = profile.at(this.position);
   }
 
@@ -79,7 +84,7 @@ class Climber {
     const { point, scored } = this;
     const isNear =
       scored &&
-      Math.abs(scored.value - point.value) < 1e-4 &&
+      Math.abs(scored.value - point.value) < NEAR &&
       scored.values.every((value, slot) => (value === 0) === (point.values[slot] === 0));
     return (isNear ? scored : point).score();
   }
@@ -131,6 +136,7 @@ class Climber {
       upper: searched.map((_, k) => boundOf(k, Infinity)),
       // The more levels a variance has, the nearer the average information is to the Hessian, and the last step to exact.
       tolerance: Math.min(1e-4, 1e-12 + (fewestLevels / 1e4) ** 4),
+      shortfall: 10 / fewestLevels,
       maxIterations: maxIterations === undefined ? undefined : maxIterations - this.iterations,
       evaluate: (x) => this.evaluate(coordinates, x),
       onIteration: async ({ value, x }) => {

@@ -23,6 +23,9 @@ export interface Maximum {
 /** A search that can find no gain has converged if the model promises less than this: 1/70 of a standard error. */
 const NEGLIGIBLE: number = 1e-4;
 
+/** A step that promises less is shorter than a twentieth of a standard error. */
+const SHORT: number = 1e-3;
+
 /** Dampings. Along a ridge, errors in the derivatives promise the bold step a gain that never comes. */
 const BOLD: number = 1e-8;
 const CAUTIOUS: number = 1e-4;
@@ -43,7 +46,7 @@ export async function maximise(problem: Problem): Promise<Maximum> {
   const size = start.x.length;
   if (start.value === -Infinity)
     return finish({ point: start, information: dense(size, size), unsettled: [...start.x.keys()] });
-  const search = new Search(objective, start, problem.tolerance ?? 1e-10);
+  const search = new Search(objective, start, problem.tolerance ?? 1e-10, problem.shortfall ?? Infinity);
   for (;;) {
     const next = search.propose();
     if ("unsettled" in next) return finish(next);
@@ -71,6 +74,7 @@ class Search {
     private readonly objective: Objective,
     start: Point,
     private readonly tolerance: number,
+    private readonly shortfall: number,
   ) {
     this.curvature = new Curvature(objective);
     this.model = this.curvature.at(start);
@@ -86,7 +90,7 @@ class Search {
     const arrived = negligible && Math.min(bold.gain, 10 * this.gained) <= Math.max(this.tolerance, rounding);
     this.promised = bold.gain;
     const next = arrived ? undefined : (lineSearch(objective, model, bold) ?? lineSearch(objective, model, cautious));
-    if (next) return negligible && this.leavesNothing(next) ? this.confirm(next) : next;
+    if (next) return this.leavesNothing(next, negligible) ? this.confirm(next) : next;
     if (negligible) {
       // The last step is too short for a line search to judge.
       const last = objective.along(model.point, (model.supplied ? bold : cautious).direction, 1);
@@ -108,12 +112,13 @@ class Search {
     return { point: model.point, information: model.measured ?? model.information, unsettled };
   }
 
-  /** Whether the gains shrink so fast, and as promised, that derivatives at `next` could only confirm the arrival. */
-  private leavesNothing(next: Point): boolean {
+  /** Whether the step gained as promised and can have left so little that derivatives at `next` could only confirm the arrival. */
+  private leavesNothing(next: Point, negligible: boolean): boolean {
     const { model, promised, gained } = this;
     const surprise = (next.value - model.point.value) / promised - 1;
-    const left = promised * Math.max(surprise ** 2, promised / gained);
-    return model.supplied === true && gained < Infinity && left <= Math.max(this.tolerance, 10 * roundingOf(next));
+    const shrinking = negligible && gained < Infinity ? promised / gained : Infinity;
+    const left = promised * Math.max(surprise ** 2, Math.min(shrinking, promised < SHORT ? this.shortfall : Infinity));
+    return model.supplied === true && left <= Math.max(this.tolerance, 10 * roundingOf(next));
   }
 
   /** Stops at the top, unless a closer look finds a way up. */

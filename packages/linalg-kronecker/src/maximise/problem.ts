@@ -23,6 +23,8 @@ export interface Problem {
   readonly maxStep?: ArrayLike<number>;
   /** The search ends when a Newton step promises less gain than this. Default 1e-10. */
   readonly tolerance?: number;
+  /** The share of its gain that a short step on the supplied information may leave, if that is known. */
+  readonly shortfall?: number;
   /** Default 200. */
   readonly maxIterations?: number;
   /** Awaited after each step. What it throws ends the search. */

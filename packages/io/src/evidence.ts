@@ -41,13 +41,16 @@ function isDocument({ name, text }: TextFile): boolean {
 }
 
 function mapOf(source: string, map: Record<string, unknown>): SourcedMap {
-  const entries = Object.entries(map).map(([term, value]): [string, Label | null] => {
+  const values = new Map<string, Label | null>();
+  for (const term of Object.keys(map)) {
+    const value = map[term];
     const meaning = meaningOf(value);
-    if (meaning === null || Number.isNaN(meaning)) return [term, null];
-    if (typeof value !== "object") return [term, hasSpelling(value) ? spellingOf(value) : (value as Label)];
-    throw new EvidenceError(`${term} needs a single value; write a table as CSV or as a list of records`, { source });
-  });
-  return { source, values: new Map(entries) };
+    if (meaning === null || Number.isNaN(meaning)) values.set(term, null);
+    else if (typeof value !== "object") values.set(term, hasSpelling(value) ? spellingOf(value) : (value as Label));
+    else
+      throw new EvidenceError(`${term} needs a single value; write a table as CSV or as a list of records`, { source });
+  }
+  return { source, values };
 }
 
 function readPart(file: TextFile, names: HeaderNames, layout: TableLayout): ReadEvidence {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import {
   answerQuery,
   explainQuery,
+  formatNumber,
   graphText,
   openJob,
   planText,
@@ -125,4 +126,9 @@ test("without terms, the table holds the log-likelihood", async () => {
 test("the joint distribution of one term repeats no row", async () => {
   const { rows } = resultTable(await resultOf("parfactor-model", { terms: ["Sick(cy)"], joint: true }));
   expect([...rows]).toHaveLength(2);
+});
+
+test("a number for people has six digits, or all of its whole part", () => {
+  const numbers = [0, 1 / 3, -200 / 3, 0.001, 99_999.97, 1_234_567.8, 1e-5 / 3, 2e20];
+  expect(numbers.map(formatNumber).join(" ")).toBe("0 0.333333 -66.6667 0.001 100000 1234568 3.33333e-6 2e+20");
 });

@@ -189,3 +189,8 @@ test("a decimal year is not read as a month", () => {
   expect(() => read("time,Yield\n2024.5,1")).toThrow(/line 2: time must be a date/);
   expect(read("time,Yield\n2024.05,1\n2024.5.2,2").time).toEqual([Date.UTC(2024, 4, 1), Date.UTC(2024, 4, 2)]);
 });
+
+test("a record's number is never read by a decimal mark, but its text is", () => {
+  const records = JSON.stringify([1.545, "1.545", "2,5", -999].map((Yield) => ({ Yield })));
+  expect(read(records, { decimal: ",", missing: [-999] }).Yield).toEqual([1.545, 1545, 2.5, Number.NaN]);
+});

@@ -54,14 +54,11 @@ function survey(text: string, source: string): { respelt: string; keys: number; 
   return { respelt: pieces.join("") + text.slice(copied), keys, itemOffsets };
 }
 
-function countKeys(root: unknown): number {
+function countKeys(value: unknown): number {
+  if (typeof value !== "object") return 0;
   let count = 0;
-  for (const pending = [root]; pending.length > 0; ) {
-    const value = pending.pop();
-    const children = isMap(value) ? Object.values(value) : Array.isArray(value) ? value : [];
-    if (isMap(value)) count += children.length;
-    for (const child of children) if (typeof child === "object") pending.push(child);
-  }
+  if (Array.isArray(value)) for (const item of value) count += countKeys(item);
+  else if (isMap(value)) for (const key of Object.keys(value)) count += 1 + countKeys(value[key]);
   return count;
 }
 

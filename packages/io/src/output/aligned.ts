@@ -1,3 +1,4 @@
+import { POWERS_OF_TEN } from "../powers";
 import { TextBuilder } from "./builder";
 import { type Cell, peek, type Table } from "./table";
 
@@ -8,8 +9,9 @@ const MEASURED_ROWS = 2000;
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
   if (size >= 1e5 && size < 1e15) return value.toFixed(0);
-  const rounded = Number(value.toPrecision(6));
-  return size > 0 && (size < 1e-4 || size >= 1e15) ? rounded.toExponential() : String(rounded);
+  if (!(size >= 1e-4 && size < 1e5)) return size === 0 ? "0" : Number(value.toPrecision(6)).toExponential();
+  const scale = POWERS_OF_TEN[5 - Math.floor(Math.log10(size))];
+  return String((Math.sign(value) * Math.round(size * scale)) / scale);
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it finds

@@ -8,6 +8,8 @@ export class Row {
   readonly texts: string[] = [];
   readonly starts: number[] = [];
   readonly ends: number[] = [];
+  /** Where a file types its values, as JSON does: each cell's number, or NaN. No decimal mark bears on those. */
+  readonly numbers: number[] = [];
 
   add(text: string, from: number, to: number): void {
     this.set(this.length++, text, from, to);

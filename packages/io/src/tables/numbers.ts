@@ -45,6 +45,12 @@ export class NumberReader implements CellReader {
     this.values[row] = Number.isNaN(value) && start < end ? this.parse(text.slice(start, end).trim(), row) : value;
   }
 
+  /** Stores a number that needs no reading, and says whether it is one. */
+  take(value: number, row: number): boolean {
+    this.values[row] = this.hasNumericMark && this.context.isMissing(String(value)) ? Number.NaN : value;
+    return Number.isFinite(value);
+  }
+
   /** `elsewhere` is the mark to go by if this column has shown none, and `usual` the last resort for points. */
   finish(rows: number, elsewhere: DecimalMark | undefined, usual: "." | undefined): Float64Array {
     for (const mark of [".", ","] as const) {

@@ -29,16 +29,19 @@ export function recordGrid(source: string, document: Document): Grid {
     usualDecimal: ".",
     forEachRow(visit) {
       const row = new Row();
-      for (let i = 0; i < names.length; i++) row.add("", 0, 0);
+      const setCell = (key: string, value?: unknown): void => {
+        const [index, cell, meaning] = [columns.get(key) as number, cellOf(value), meaningOf(value)];
+        row.set(index, cell, 0, cell.length);
+        row.numbers[index] = typeof meaning === "number" ? meaning : Number.NaN;
+      };
+      row.length = names.length;
+      for (const key of names) setCell(key);
       // Only a record's own keys are touched, since all records together may have far more.
       records.forEach((record, index) => {
         row.line = lines[index];
-        for (const key in record) {
-          const cell = cellOf(record[key]);
-          row.set(columns.get(key) as number, cell, 0, cell.length);
-        }
+        for (const key in record) setCell(key, record[key]);
         visit(row);
-        for (const key in record) row.set(columns.get(key) as number, "", 0, 0);
+        for (const key in record) setCell(key);
       });
     },
   };

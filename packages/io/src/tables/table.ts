@@ -55,12 +55,13 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
   const unused = header.flatMap((name, index) => (specs[index] || names.isUnread(name) ? [] : index));
   const [firstUnused = header.length] = unused;
   const last = new Row();
-  const rows = scan(({ texts, starts, ends, length, line }, row) => {
+  const rows = scan(({ texts, starts, ends, numbers, length, line }, row) => {
     lines[row] = line;
     last.length = 0;
     if (firstUnused < length) last.add(texts[firstUnused], starts[firstUnused], ends[firstUnused]);
     for (let i = 0; i < used.length; i++) {
       const { index, reader } = used[i];
+      if (numbers.length > 0 && reader instanceof NumberReader && reader.take(numbers[index], row)) continue;
       reader.read(texts[index], starts[index], ends[index], row);
     }
   });

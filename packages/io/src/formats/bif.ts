@@ -37,6 +37,8 @@ function readVariable(source: Source, { name, count, values }: VariableBlock): V
   if (count !== values.length) {
     throw source.error(`${name.text} declares ${count} values, but lists ${values.length}`, name.at);
   }
+  source.reserve("variables", 1, name.at);
+  source.reserve("values", count, name.at);
   const indices = new Map<string, number>();
   for (const value of values) source.declare(indices, value, indices.size);
   return { name, values: [...indices.keys()], indices };
@@ -57,7 +59,7 @@ function rowIndex(source: Source, key: readonly Word[], parents: readonly Variab
 function readTable(source: Source, block: ProbabilityBlock, child: Variable, parents: readonly Variable[]): number[] {
   const shape = parents.map(({ values }) => values.length);
   const [rowCount, length] = [sizeOf(shape), child.values.length];
-  source.reserve(rowCount * length, block.child.at);
+  source.reserve("table entries", rowCount * length, block.child.at);
   const rowName = (row: number): string => {
     const key = coordinatesOf(row, shape).map((value, i) => parents[i].values[value]);
     return key.length > 0 ? `the row (${key.join(", ")}) of ${child.name.text}` : `the table of ${child.name.text}`;

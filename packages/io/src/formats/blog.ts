@@ -61,7 +61,8 @@ function addFactor(source: Source, model: RelationalModel, factor: FactorStateme
   const unused = factor.variables.find(({ name }) => !used.has(name.text))?.name;
   if (unused) throw source.error(`${unused.text} stands in none of this factor's atoms`, unused.at);
   source.checkTable(numbers, 2 ** atoms.length, at);
-  source.reserve(numbers.length, at);
+  source.reserve("table entries", numbers.length, at);
+  source.reserve("factors", 1, at);
   // BLOG's tables start at true, so turning every axis round is reversing the whole.
   model.addFactor({ atoms, constraints, isVariable: ({ text }) => domains.has(text) }, numbers.toReversed());
 }

@@ -12,8 +12,13 @@ export type { GroundModel, ImportedModel };
 const READERS = { bif: readBif, uai: readUai, mln: readMln, blog: readBlog } as const;
 const WRITERS = { bif: writeBif, uai: writeUai } as const;
 
-/** A syntax tree is many times the size of its text. */
-const MAX_CHARACTERS = { bif: 30_000_000, uai: 30_000_000, mln: 5_000_000, blog: 10_000_000 } as const;
+/** A syntax tree is many times the size of its text, and most of it is names, each time that one stands. */
+const TEXT_LIMITS = {
+  bif: { characters: 30_000_000, names: 2_000_000 },
+  uai: { characters: 30_000_000, names: 0 },
+  mln: { characters: 5_000_000, names: 500_000 },
+  blog: { characters: 10_000_000, names: 1_000_000 },
+} as const;
 
 export type FormatName = keyof typeof READERS;
 
@@ -22,8 +27,9 @@ export type FormatName = keyof typeof READERS;
  * @throws ModelError with the line and the column or, past a limit on size, TooCostlyError.
  */
 export function readFormat(format: FormatName, text: string, source?: string): ImportedModel {
-  checkLimit(text.length, MAX_CHARACTERS[format], `characters in a .${format} file`, source);
-  return READERS[format](new Source(text, source));
+  const { characters, names } = TEXT_LIMITS[format];
+  checkLimit(text.length, characters, `characters in a .${format} file`, source);
+  return READERS[format](new Source(text, names, source));
 }
 
 /**

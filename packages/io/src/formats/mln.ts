@@ -51,7 +51,8 @@ function addFormula(source: Source, model: RelationalModel, { weight, formula, a
     throw source.error(`a weight must be within ±${formatCount(MAX_WEIGHT)}; a hard formula ends in a period`, at);
   }
   const copies = Math.max(1, Math.ceil(magnitude / MAX_EXPONENT));
-  source.reserve(copies * 2 ** distinct.length, at);
+  source.reserve("table entries", copies * 2 ** distinct.length, at);
+  source.reserve("factors", copies * 2 ** comparisons.length - 1, at);
 
   const [whereFalse, whereTrue] = weight === undefined ? [0, 1] : [1, Math.exp(weight / copies)];
   const axes: Leaf[] = [...comparisons, ...atoms];
@@ -72,8 +73,10 @@ export function readMln(source: Source): ImportedModel {
   const formulas: FormulaLine[] = [];
   for (const statement of source.parse<Statement[]>(parse)) {
     if (statement.type === "domain") model.domains.declare(statement.name, statement.members);
-    else if (statement.type !== "bare") formulas.push(statement);
-    else if (statement.formula.type === "atom" && !model.declares(statement.formula.name)) {
+    else if (statement.type !== "bare") {
+      source.reserve("factors", 1, statement.at);
+      formulas.push(statement);
+    } else if (statement.formula.type === "atom" && !model.declares(statement.formula.name)) {
       model.declare(statement.formula);
     } else {
       const reason = "this line declares nothing new; a formula needs a weight before it or a period after it";

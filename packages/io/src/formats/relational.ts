@@ -43,6 +43,7 @@ export class RelationalModel {
   /** Declares a predicate, whose arguments are its domains. */
   declare({ name, args }: Atom): void {
     const domains = args.map(({ text }) => text);
+    this.source.reserve("variables", 1, name.at);
     this.source.declare(this.predicates, name, domains);
   }
 

@@ -14,8 +14,14 @@ export interface Word {
   readonly at: number;
 }
 
-/** The most numbers that a file's tables may hold together, once defaults and formulas are written out. */
-export const MAX_TABLE_ENTRIES = 10_000_000;
+/** The most that a file may hold of each, once its defaults and formulas are written out. */
+const LIMITS = { "table entries": 10_000_000, variables: 200_000, values: 1_000_000, factors: 200_000 } as const;
+
+/** What a generated parser reports while it runs. */
+interface ParserHooks {
+  onName(at: number): void;
+  onNumber?(number: number, at: number): void;
+}
 
 interface ParserError extends SyntaxError {
   readonly location: { readonly start: { readonly offset: number } };
@@ -37,19 +43,22 @@ function describeExpected(expected: readonly Expectation[]): string {
 /** A file's text while it is read: turns offsets into errors with a line and a column. */
 export class Source {
   private readonly text: string;
-  private tableEntries = 0;
+  private readonly reserved = { "table entries": 0, variables: 0, values: 0, factors: 0 };
 
   constructor(
     text: string,
+    private readonly mostNames: number,
     readonly name?: string,
   ) {
     this.text = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   }
 
   /** The syntax tree from a generated parser. */
-  parse<Tree>(parser: (text: string, options: undefined) => unknown): Tree {
+  parse<Tree>(parser: (text: string, hooks: ParserHooks) => unknown, onNumber?: ParserHooks["onNumber"]): Tree {
+    let names = 0;
+    const onName = (at: number): void => this.checkLimit("names", ++names, this.mostNames, at);
     try {
-      return parser(this.text, undefined) as Tree;
+      return parser(this.text, { onName, onNumber }) as Tree;
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       const { location, expected, message } = error as ParserError;
@@ -81,13 +90,10 @@ export class Source {
     declared.set(word.text, value);
   }
 
-  /** Counts a table towards {@link MAX_TABLE_ENTRIES}. Call it before the table is built. */
-  reserve(entries: number, at: number): void {
-    this.tableEntries += entries;
-    if (this.tableEntries <= MAX_TABLE_ENTRIES) return;
-    const [size, limit] = [this.tableEntries, MAX_TABLE_ENTRIES].map(formatCount);
-    const reason = `the tables up to here have ${size} entries, and the limit is ${limit}`;
-    throw new TooCostlyError(reason, this.tableEntries, MAX_TABLE_ENTRIES, this.placeAt(at));
+  /** Counts something towards its limit. Call it before that is built. */
+  reserve(what: keyof typeof LIMITS, amount: number, at: number): void {
+    this.reserved[what] += amount;
+    this.checkLimit(what, this.reserved[what], LIMITS[what], at);
   }
 
   /** Refuses `numbers` unless they are `size` weights. */
@@ -96,6 +102,12 @@ export class Source {
       throw this.error(`expected ${formatCount(size)} numbers, but found ${numbers.length}`, at);
     const stray = numbers.find((number) => !(number >= 0 && number < Infinity));
     if (stray !== undefined) throw this.error(`a table's numbers must be finite and 0 or more, not ${stray}`, at);
+  }
+
+  private checkLimit(what: string, amount: number, limit: number, at: number): void {
+    if (amount <= limit) return;
+    const reason = `up to here the file has ${formatCount(amount)} ${what}, and the limit is ${formatCount(limit)}`;
+    throw new TooCostlyError(reason, amount, limit, this.placeAt(at));
   }
 
   private describe(at: number): string {

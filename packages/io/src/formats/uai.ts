@@ -4,97 +4,104 @@ import { parse } from "./grammars/uai.generated";
 import type { ImportedModel, Source } from "./source";
 import { conditionalFactor, isConditional, ROUNDING, sizeOf } from "./tables";
 
-interface UaiFile {
-  readonly isBayesian: boolean;
-  readonly numbers: readonly number[];
-  readonly offsets: readonly number[];
+interface UaiFactor {
+  readonly scope: readonly number[];
+  readonly table: number[];
 }
 
-/** Takes a file's numbers in order. */
-class Cursor {
-  private next = 0;
+interface UaiFile {
+  /** How many values each variable has. */
+  readonly lengths: readonly number[];
+  readonly factors: readonly UaiFactor[];
+}
 
-  constructor(
-    private readonly source: Source,
-    private readonly file: UaiFile,
-  ) {}
+/** Each `yield` waits for the file's next number, and gets undefined at its end. */
+type Reading<T> = Generator<void, T, number | undefined>;
 
-  get remaining(): number {
-    return this.file.numbers.length - this.next;
-  }
+class UaiReader {
+  /** The offset of the last number. */
+  at = 0;
 
-  /** The offset of the next number. */
-  get at(): number {
-    return this.file.offsets[this.next] ?? this.source.end;
-  }
+  constructor(private readonly source: Source) {}
 
-  /** The next number, which must be whole and from `least` to `most`. */
-  whole(what: string, least: number, most = Infinity): number {
-    const number = this.file.numbers[this.next];
-    if (!(Number.isInteger(number) && number >= least && number <= most)) {
-      const [from, to] = [least, most].map(formatCount);
-      const range = least === most ? from : most === Infinity ? `${from} or more` : `${from} to ${to}`;
-      throw this.source.error(`expected ${what} (${range}), but found ${number ?? "the end of the file"}`, this.at);
+  *file(): Reading<UaiFile> {
+    const { source } = this;
+    const lengths: number[] = [];
+    for (let left = yield* this.count("variables", "the number of variables", 1); left > 0; left--) {
+      lengths.push(yield* this.count("values", "a variable's number of values", 1));
     }
-    this.next++;
-    return number;
+    const scopes: number[][] = [];
+    for (let left = yield* this.count("factors", "the number of factors", 0); left > 0; left--) {
+      scopes.push(yield* this.scope(lengths.length));
+    }
+    const factors: UaiFactor[] = [];
+    for (const scope of scopes) {
+      const table = yield* this.table(sizeOf(scope.map((variable) => lengths[variable])));
+      // A constant cancels in every answer.
+      if (scope.length > 0) factors.push({ scope, table });
+      else if (table[0] === 0) throw source.error("this constant factor gives every world weight 0", this.at);
+    }
+    if ((yield) !== undefined) throw source.error("the file goes on after its last table", this.at);
+    return { lengths, factors };
   }
 
-  /** A count, and then as many items. */
-  list<T>(what: string, least: number, item: () => T): T[] {
-    const items: T[] = [];
-    for (let count = this.whole(what, least); count > 0; count--) items.push(item());
-    return items;
-  }
-
-  /** A table's size, and then its numbers. */
-  table(size: number): number[] {
+  private *scope(variables: number): Reading<number[]> {
+    const length = this.whole(yield, "a factor's number of variables", 0, variables);
     const { at } = this;
-    this.whole("the size of the next table", size, size);
-    this.source.reserve(size, at);
-    const table = this.file.numbers.slice(this.next, this.next + size);
+    const scope: number[] = [];
+    while (scope.length < length) scope.push(this.whole(yield, "a variable's index", 0, variables - 1));
+    if (new Set(scope).size < length) throw this.source.error("a variable stands twice in this scope", at);
+    return scope;
+  }
+
+  private *table(size: number): Reading<number[]> {
+    this.whole(yield, "the size of the next table", size, size);
+    const { at } = this;
+    this.source.reserve("table entries", size, at);
+    const table: number[] = [];
+    while (table.length < size) {
+      const number = yield;
+      if (number === undefined) break;
+      table.push(number);
+    }
     this.source.checkTable(table, size, at);
-    this.next += size;
     return table;
+  }
+
+  private *count(limited: Parameters<Source["reserve"]>[0], what: string, least: number): Reading<number> {
+    const count = this.whole(yield, what, least);
+    this.source.reserve(limited, count, this.at);
+    return count;
+  }
+
+  /** Refuses the number unless it is whole and from `least` to `most`. */
+  private whole(number: number | undefined, what: string, least: number, most = Infinity): number {
+    if (number !== undefined && Number.isInteger(number) && number >= least && number <= most) return number;
+    const [from, to] = [least, most].map(formatCount);
+    const range = least === most ? from : most === Infinity ? `${from} or more` : `${from} to ${to}`;
+    throw this.source.error(`expected ${what} (${range}), but found ${number ?? "the end of the file"}`, this.at);
   }
 }
 
 /** A Markov or Bayesian network in the UAI format. Variables and values are named by their indices. */
 export function readUai(source: Source): ImportedModel {
-  const file = source.parse<UaiFile>(parse);
-  const cursor = new Cursor(source, file);
-  const lengths = cursor.list("the number of variables", 1, () => {
-    const { at } = cursor;
-    const length = cursor.whole("a variable's number of values", 1);
-    source.reserve(length, at);
-    return length;
+  const reader = new UaiReader(source);
+  const reading = reader.file();
+  reading.next();
+  const isBayesian = source.parse<boolean>(parse, (number, at) => {
+    reader.at = at;
+    reading.next(number);
   });
-  const scopes = cursor.list("the number of factors", 0, () => {
-    const { at } = cursor;
-    const scope = cursor.list("a factor's number of variables", 0, () =>
-      cursor.whole("a variable's index", 0, lengths.length - 1),
-    );
-    if (new Set(scope).size < scope.length) throw source.error("a variable stands twice in this scope", at);
-    return scope;
-  });
+  reader.at = source.end;
+  const { lengths, factors: given } = reading.next().value as UaiFile;
 
   const children = new Set<number>();
-  const factors = scopes.flatMap((scope): FactorDeclaration[] => {
-    const { at } = cursor;
-    const table = cursor.table(sizeOf(scope.map((variable) => lengths[variable])));
-    const last = scope.at(-1);
-    if (last === undefined) {
-      if (table[0] === 0) throw source.error("this constant factor gives every world weight 0", at);
-      return []; // A constant cancels in every answer.
-    }
-    const over = scope.join(", ");
-    if (!file.isBayesian || children.has(last) || !isConditional(table, lengths[last], ROUNDING))
-      return [{ over, table }];
+  const factors = given.map(({ scope, table }): FactorDeclaration => {
+    const [over, last] = [scope.join(", "), scope[scope.length - 1]];
+    if (!isBayesian || children.has(last) || !isConditional(table, lengths[last], ROUNDING)) return { over, table };
     children.add(last);
-    return [conditionalFactor(over, String(last), table, lengths[last])];
+    return conditionalFactor(over, String(last), table, lengths[last]);
   });
-  if (cursor.remaining > 0) throw source.error("the file goes on after its last table", cursor.at);
-
   const variables = Object.fromEntries(lengths.map((length, i) => [i, Array.from({ length }, (_, value) => value)]));
   return { model: { kind: "parfactor-model", version: 1, variables, factors } };
 }

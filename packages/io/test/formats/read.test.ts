@@ -241,3 +241,13 @@ test("a short file that stands for a huge table is refused", () => {
   expect(() => readFormat("mln", `${names.join("\n")}\n1 ${names.join(" v ")}`)).toThrow(TooCostlyError);
   expect(() => readFormat("uai", "MARKOV 1 4000000000 0")).toThrow(TooCostlyError);
 });
+
+test.each([
+  ["uai", "MARKOV 200001 not read", "column 8: up to here the file has 200,001 variables"],
+  ["uai", "MARKOV 2 2 999999 not read", "1,000,001 values"],
+  ["uai", "MARKOV 1 2 200001 not read", "200,001 factors"],
+  ["uai", "MARKOV 2 4000 4000 1 2 0 1 16000000 not read", "16,000,000 table entries"],
+  ["blog", `guaranteed P ${"a,".repeat(1e6)}`, "1,000,001 names"],
+])("a file past a limit is refused at that place (%#)", (format, text, message) => {
+  expect(() => readFormat(format, text)).toThrow(message);
+});

@@ -38,4 +38,4 @@ Separator
   = &{ return skip(SPACE) && (input[peg$currPos] !== "," || (peg$currPos++, skip(SPACE))); }
 
 Name "a name"
-  = name:(Quoted / $(&{ return take(NAME); } .)) { return { text: name.normalize(), at: offset() }; }
+  = name:(Quoted / $(&{ return take(NAME); } .)) { return word(name); }

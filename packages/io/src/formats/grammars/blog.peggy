@@ -36,7 +36,7 @@ Atom
   = name:Name args:(_ "(" _ @Name|.., Comma| _ ")")? { return { name, args: args ?? [] }; }
 
 Name "a name"
-  = &{ return take(NAME); } . { return { text: text().normalize(), at: offset() }; }
+  = &{ return take(NAME); } . { return word(text()); }
 
 Comma
   = _ "," _

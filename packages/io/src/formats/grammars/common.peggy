@@ -17,6 +17,13 @@
     return true;
   }
 
+  // The name that the current rule has matched. After backtracking, it isn't counted again.
+  let lastName = -1;
+  function word(name) {
+    if (offset() > lastName) options.onName((lastName = offset()));
+    return { text: name.normalize(), at: offset() };
+  }
+
   // Moves past any matches of `pattern`, which are spaces or comments.
   function skip(pattern) {
     while (mayBeSpace(input.charCodeAt(peg$currPos)) && take(pattern)) peg$currPos++;

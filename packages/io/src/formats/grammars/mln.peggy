@@ -65,8 +65,8 @@ Atom
   = name:Name args:(Gap "(" Gap @Argument|.., Gap "," Gap| Gap ")")? { return { type: "atom", name, args: args ?? [] }; }
 
 Argument "a name"
-  = name:Quoted { return { text: name.normalize(), at: offset(), quoted: true }; }
-  / &{ return take(NAME); } . { return { text: text().normalize(), at: offset() }; }
+  = name:Quoted { return { ...word(name), quoted: true }; }
+  / &{ return take(NAME); } . { return word(text()); }
 
 Name "a name"
   = ![0-9"] @Argument

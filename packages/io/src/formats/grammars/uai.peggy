@@ -1,19 +1,15 @@
-// The format of the UAI inference competitions: a word, then numbers whose meaning ../uai.ts works out.
+// The format of the UAI inference competitions: a word, then numbers. Their meaning depends on those before them, so
+// each is handed to ../uai.ts at once, which can then refuse a file from its first lines.
 
 {{
   const GAP = /\s+|#[^\n]*/y;
 }}
 
-{
-  const offsets = [];
-}
-
 File
-  = Gap isBayesian:("MARKOV"i { return false; } / "BAYES"i { return true; }) Gap numbers:(@Located Gap)*
-    { return { isBayesian, numbers, offsets }; }
+  = Gap isBayesian:("MARKOV"i { return false; } / "BAYES"i { return true; }) Gap Handed* { return isBayesian; }
 
-Located
-  = number:Number { offsets.push(offset()); return number; }
+Handed
+  = number:Number Gap { options.onNumber(number, offset()); }
 
 Gap
   = &{ return skip(GAP); }

@@ -57,7 +57,8 @@ export interface SeriesPosterior extends GaussianPosterior {
 
 const MOST_JOINT_TERMS = 5000;
 
-const curvesIn = (asked: readonly Asked[]): Asked["curves"] => asked.flatMap(({ curves }) => curves);
+const curvesIn = (asked: readonly Asked[]): Asked["curves"] =>
+  asked.length === 1 ? asked[0].curves : asked.flatMap(({ curves }) => curves);
 
 function concatenate(parts: readonly SeriesMoments[]): SeriesMoments {
   const starts = new Int32Array(parts.length + 1);

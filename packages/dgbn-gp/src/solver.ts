@@ -1,4 +1,5 @@
 import type { Random } from "@liftpgm/core";
+import { indexAfter } from "./evidence/order";
 
 /** Scalar observations, ordered by series and then by time. Several may share a time. */
 export interface Events {
@@ -92,11 +93,11 @@ export function longestOf({ bounds }: Events): number {
 }
 
 export function spansOf({ bounds }: Events, { events }: Requests): Span[] {
-  let end = 0;
-  return Array.from({ length: bounds.length - 1 }, (_, series) => {
-    const [first, to] = [end, bounds[series + 1]];
-    if (series === bounds.length - 2) end = events.length;
-    while (end < events.length && events[end] < to) end++;
-    return { series, from: bounds[series], to, first, end };
-  });
+  const spans: Span[] = [];
+  for (let series = 0, first = 0; series + 1 < bounds.length; series++) {
+    const end = indexAfter(events, first, events.length, bounds[series + 1] - 1);
+    spans.push({ series, from: bounds[series], to: bounds[series + 1], first, end });
+    first = end;
+  }
+  return spans;
 }

@@ -1,14 +1,13 @@
 import { type Block, type Fill, moveFrom } from "../state-space/block";
 import { factorOf } from "../state-space/factor";
-import { type Gaussian, type Move, moved } from "../state-space/move";
+import { type Gaussian, moved } from "../state-space/move";
 import { expFrom, expm1 } from "./expm1";
 
 export function scalarGaussian(mean: number, variance: number): Gaussian {
   return { mean: Float64Array.of(mean), covariance: factorOf(1, Float64Array.of(variance)) };
 }
 
-/** With e = exp(rate · gap) − 1: F = 1 + e, Q = `spread` · e (e + 2), and a drift of `pull` · e. */
-export function exponentialFill(rate: number, spread: number, pull: number): Fill {
+function exponentialFill(rate: number, spread: number, pull: number): Fill {
   return ({ size, stride, data, gaps }, from, to, at) => {
     const square = size * size;
     const drift = 2 * square - at * size;
@@ -34,24 +33,29 @@ function walkFill(variance: number, drift: number): Fill {
   };
 }
 
+export function relaxing(rate: number, spread: number, pull: number): Pick<Block, "move" | "fill" | "relaxation"> {
+  const fill = rate === 0 ? walkFill(spread, pull) : exponentialFill(rate, spread, pull);
+  return { move: moveFrom(1, fill), fill, relaxation: { rate, spread, pull } };
+}
+
 /** A block that has the distribution `initial` at step 0, and no past. */
-export function startedBlock(initial: Gaussian, move: (gap: number) => Move): Block {
+export function startedBlock(initial: Gaussian, move: Block["move"]): Block {
   return {
     size: initial.mean.length,
     stationary: false,
     homogeneous: true,
-    prior: (step) => (step === 0 ? initial : moved(initial, move(step))),
+    prior: (step) => (step === 0 ? initial : moved(initial, move(step, 0))),
     move,
   };
 }
 
 /** x′ = weight · x + drift + noise a step, for a weight above 0. It has a closed form for every gap. */
 export function chainBlock(weight: number, variance: number, drift: number, initial: Gaussian): Block {
-  const fill =
+  const moves =
     weight === 1
-      ? walkFill(variance, drift)
-      : exponentialFill(Math.log(weight), variance / ((weight - 1) * (weight + 1)), drift / (weight - 1));
-  return { ...startedBlock(initial, moveFrom(1, fill)), fill };
+      ? relaxing(0, variance, drift)
+      : relaxing(Math.log(weight), variance / ((weight - 1) * (weight + 1)), drift / (weight - 1));
+  return { ...startedBlock(initial, moves.move), ...moves };
 }
 
 /** Noise that is fresh at every time. */

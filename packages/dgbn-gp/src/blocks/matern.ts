@@ -1,6 +1,6 @@
 import { type Block, type Fill, moveFrom } from "../state-space/block";
 import { expFrom, expm1 } from "./expm1";
-import { exponentialFill } from "./exponential";
+import { relaxing, scalarGaussian } from "./exponential";
 
 /*
  * A Matérn process of order p − 1/2 is the first of p states in a row, each decaying at rate 1 in units of x and
@@ -75,9 +75,8 @@ function matern52Fill(variance: number, rate: number): Fill {
 /** The Matérn process with 1, 2 or 3 states, of order 1/2, 3/2 or 5/2. Its value is the first state. */
 export function maternBlock(size: number, variance: number, lengthscale: number): Block {
   const rate = Math.sqrt(2 * size - 1) / lengthscale;
-  const fill =
-    size === 1 ? exponentialFill(-rate, -variance, 0) : (size === 2 ? matern32Fill : matern52Fill)(variance, rate);
-  const move = moveFrom(size, fill);
-  const prior = move(Number.MAX_VALUE);
-  return { size, stationary: true, homogeneous: true, prior: () => prior, move, fill };
+  const fill = (size === 2 ? matern32Fill : matern52Fill)(variance, rate);
+  const moves = size === 1 ? relaxing(-rate, -variance, 0) : { move: moveFrom(size, fill), fill };
+  const prior = size === 1 ? scalarGaussian(0, variance) : moves.move(Number.MAX_VALUE, 0);
+  return { size, stationary: true, homogeneous: true, prior: () => prior, ...moves };
 }

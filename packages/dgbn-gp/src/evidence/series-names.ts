@@ -17,10 +17,11 @@ export class SeriesNames {
 
   /** The index of a series, which may be new. */
   add(key: readonly string[]): number {
-    const text = key.join("\0");
-    const index = this.indices.get(text) ?? this.keys.push(key) - 1;
-    this.indices.set(text, index);
-    return index;
+    const text = key.length === 1 ? key[0] : key.join("\0");
+    const known = this.indices.get(text);
+    if (known !== undefined) return known;
+    this.indices.set(text, this.keys.length);
+    return this.keys.push(key) - 1;
   }
 
   /** The series whose keys match, where null matches anything. */
@@ -29,8 +30,8 @@ export class SeriesNames {
       const index = this.indices.get(pattern.join("\0"));
       return index === undefined ? [] : [index];
     }
-    return this.keys.flatMap((key, index) =>
-      pattern.every((part, i) => part === null || part === key[i]) ? index : [],
-    );
+    const fits = (index: number): boolean => pattern.every((part, i) => part === null || part === this.keys[index][i]);
+    const all = this.keys.map((_, index) => index);
+    return pattern.every((part) => part === null) ? all : all.filter(fits);
   }
 }

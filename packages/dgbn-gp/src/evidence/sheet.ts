@@ -14,6 +14,7 @@ import {
 import type { Shape } from "../model/shape";
 import type { Clock } from "../time/clock";
 import { notATime, parseSeriesTerm, type SeriesTerm } from "../time/terms";
+import { pickIntegers } from "./order";
 import type { SeriesNames } from "./series-names";
 
 /** In a sheet that overrides, the value that takes an observation back. */
@@ -82,13 +83,15 @@ function seriesOf(
       : undefined;
   const ids = tuples?.ids ?? coded[0].codes;
   const seriesOfId = new Int32Array(tuples?.distinct ?? coded[0].labels.length).fill(-1);
-  const series = new Int32Array(rows);
-  const keyAt = (row: number): string[] => coded.map(({ labels, codes }) => labels[codes[row]]);
-  for (let row = 0; row < rows; row++) {
-    if (seriesOfId[ids[row]] < 0) seriesOfId[ids[row]] = names.add(keyAt(row));
-    series[row] = seriesOfId[ids[row]];
+  let same = true;
+  for (let row = 0, unseen = seriesOfId.length; row < rows && unseen > 0; row++) {
+    const id = ids[row];
+    if (seriesOfId[id] >= 0) continue;
+    seriesOfId[id] = names.add(coded.map(({ labels, codes }) => labels[codes[row]]));
+    same &&= seriesOfId[id] === id;
+    unseen--;
   }
-  return series;
+  return same ? ids : pickIntegers(seriesOfId, ids);
 }
 
 /** Reads a table, and adds its series to `names`. Its times are checked when they are put in order. */

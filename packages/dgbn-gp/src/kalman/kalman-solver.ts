@@ -41,7 +41,8 @@ function plainPasses(problem: Problem, even: boolean): { filter: PlainFilter; sm
   const { system, events, task } = problem;
   const layout = layoutOf(system, events.steps.length, even);
   const loops = loopsFor(layout, task.joint !== undefined);
-  const room = roomFor(problem, layout, loops.smooth === general.smooth);
+  const smooths = task.events.length > 0 && !task.filtered;
+  const room = roomFor(problem, layout, loops === general || (smooths && loops.smooth === general.smooth));
   const table = new MoveTable(layout, system.homogeneous, events.steps, room.moves, room.moveAt);
   const filter = new PlainFilter(problem, layout, table, room, loops);
   return { filter, smoother: new PlainSmoother(layout, table, room, loops, filter) };
@@ -52,6 +53,8 @@ export class KalmanSolver implements Solver {
   factoredEvents = 0;
   private readonly factored: FactoredPass;
   private readonly scalar?: ReturnType<typeof plainPasses>;
+  /** The head of the last series, if it was short. The next is likely to need as much. */
+  private usualHead = 0;
   private smoother?: FactoredSmoother;
   private plain?: ReturnType<typeof plainPasses>;
 
@@ -67,7 +70,7 @@ export class KalmanSolver implements Solver {
     if (span.from === span.to) return 0;
     if (this.scalar) {
       const { filter, smoother } = this.scalar;
-      if (filter.run(span, span.from, undefined, 0) === FINISHED && smoother.run(span) === FINISHED)
+      if (filter.run(span, span.from, this.priorOf(span), 0) === FINISHED && smoother.run(span) === FINISHED)
         return filter.logLikelihood;
     }
     const { factored } = this;
@@ -75,10 +78,9 @@ export class KalmanSolver implements Solver {
     const smoothing = span.first < span.end && !task.filtered;
     const events = span.to - span.from;
     // A failure on the way back costs both passes, so smoothing buys a head that is cheap beside them.
+    const cheap = smoothing ? Math.min(LONGEST_FIRST_HEAD, Math.floor(events / (100 * system.size))) : 0;
     let head =
-      this.arithmetic !== "factored"
-        ? span.from + (smoothing ? Math.min(LONGEST_FIRST_HEAD, Math.floor(events / (100 * system.size))) : 0)
-        : span.to;
+      this.arithmetic === "factored" ? span.to : Math.min(span.to, span.from + Math.max(cheap, this.usualHead));
     factored.begin(span);
     for (;;) {
       factored.advance(head);
@@ -87,6 +89,7 @@ export class KalmanSolver implements Solver {
       head = Math.min(span.to, Math.max(outcome + 1, 2 * head - span.from));
     }
     this.factoredEvents += head - span.from;
+    if (head - span.from <= 4 * system.size) this.usualHead = head - span.from;
     if (this.plain && head < span.to) return factored.logLikelihood + this.plain.filter.logLikelihood;
     if (smoothing) this.smoothHead(undefined, task.joint && new CrossCovariances(task.joint));
     return factored.logLikelihood;
@@ -94,6 +97,10 @@ export class KalmanSolver implements Solver {
 
   sample(span: Span, sampling: Sampling): void {
     samplePaths(this.problem, this.factored, span, sampling);
+  }
+
+  private priorOf({ from }: Span): Gaussian {
+    return this.problem.system.prior(this.problem.events.steps[from]);
   }
 
   private smoothHead(last: Gaussian | undefined, cross: CrossCovariances | undefined): void {
@@ -108,7 +115,7 @@ export class KalmanSolver implements Solver {
     const { filter, smoother } = this.plain;
     const { task, system } = this.problem;
     const waryUntil = smoothing ? span.from + 4 * system.size + Math.floor((span.to - span.from) / 32) : 0;
-    let outcome = filter.run(span, head, head === span.from ? undefined : factored.filter, waryUntil);
+    let outcome = filter.run(span, head, head === span.from ? this.priorOf(span) : factored.filter, waryUntil);
     if (outcome !== FINISHED || !smoothing) return outcome;
     outcome = smoother.run(span, cross);
     if (outcome !== FINISHED) return outcome;

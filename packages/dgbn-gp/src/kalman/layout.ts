@@ -1,13 +1,16 @@
 import { type Dense, dense, identity, product } from "@liftpgm/linalg-kronecker";
 import type { Block, Slots } from "../state-space/block";
-import { covarianceOf } from "../state-space/factor";
+import { covarianceOf, type Factor } from "../state-space/factor";
 import { type Move, placeSquare } from "../state-space/move";
 import type { System } from "../state-space/system";
 import { type Basis, modalBasis } from "./modal";
 
 /** The states as the plain filter holds them: reordered, and turned so that F is as near to diagonal as it can be. */
-export interface Layout extends Basis {
+export interface Layout {
   readonly size: number;
+  /** What a state of the system is multiplied by to get these coordinates, and what a loading is. */
+  readonly into: Dense;
+  readonly dual: Dense;
   /** Whether every F is block diagonal, in tiles of 2 × 2. */
   readonly paired: boolean;
   /** Row i of F is 0 outside the columns `bands[2i]` to `bands[2i + 1]` - 1, and so is column i outside those rows. */
@@ -21,19 +24,25 @@ export interface Layout extends Basis {
   fill(slots: Slots, from: number, to: number, starts: Float64Array): void;
 }
 
-/** M · P · Mᵀ. */
-export function congruent(map: Dense, covariance: Float64Array): Float64Array {
-  return product(product(map, dense(map.columns, map.columns, covariance)), map.t).data;
+/** Writes M · x from the index `at` of `out`. M is row-major, and `x` may be longer than a row. */
+export function applyTo({ rows, columns, data }: Dense, x: Float64Array, out: Float64Array, at = 0): Float64Array {
+  for (let i = 0; i < rows; i++) {
+    let sum = 0;
+    for (let j = 0; j < columns; j++) sum += data[i * columns + j] * x[j];
+    out[at + i] = sum;
+  }
+  return out;
 }
 
 export function applied(map: Dense, vector: Float64Array): Float64Array {
-  return product(map, dense(vector.length, 1, vector)).data;
+  return applyTo(map, vector, new Float64Array(map.rows));
 }
 
 function plainMove({ transition, mean, covariance }: Move, basis?: Basis): [Float64Array, Float64Array, Float64Array] {
   if (!basis) return [transition, covarianceOf(covariance), mean];
   const turned = product(product(basis.into, dense(mean.length, mean.length, transition)), basis.outOf);
-  return [turned.data, congruent(basis.into, covarianceOf(covariance)), applied(basis.into, mean)];
+  const columns = product(basis.into, dense(mean.length, mean.length, covariance.columns)).data;
+  return [turned.data, covarianceOf({ ...covariance, columns }), applied(basis.into, mean)];
 }
 
 function floorsOf(block: Block, basis?: Basis): Float64Array {
@@ -65,6 +74,19 @@ function basisOf(block: Block, events: number): Basis | undefined {
   return knownBases.get(block);
 }
 
+/** Writes the columns of a factor in the layout's coordinates, as the rows of `out`. */
+export function turnColumns({ size, into }: Layout, factor: Factor, out: Float64Array): void {
+  const { data } = into;
+  const { size: states, columns } = factor;
+  out.fill(0);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j < states; j++) {
+      const weight = data[i * states + j];
+      if (weight !== 0) for (let k = 0; k < states; k++) out[k * size + i] += weight * columns[j * states + k];
+    }
+  }
+}
+
 /** Larger blocks come first, each at an even index, and single states then pair up. One state alone isn't padded unless `even`. */
 export function layoutOf(system: System, events: number, even: boolean): Layout {
   let origin = 0;
@@ -79,20 +101,21 @@ export function layoutOf(system: System, events: number, even: boolean): Layout 
   }
   if (even) size += size % 2;
 
-  const [into, outOf] = [dense(size, system.size), dense(system.size, size)];
+  const [into, dual] = [dense(size, system.size), dense(size, system.size)];
   const bands = new Int32Array(2 * size);
   const floors = new Float64Array(size);
   for (const { block, basis, origin, at } of parts) {
     floors.set(floorsOf(block, basis), at);
-    into.block(at, origin, block.size, block.size).copyFrom(basis?.into ?? identity(block.size));
-    outOf.block(origin, at, block.size, block.size).copyFrom(basis?.outOf ?? identity(block.size));
+    const one = identity(block.size);
+    into.block(at, origin, block.size, block.size).copyFrom(basis?.into ?? one);
+    dual.block(at, origin, block.size, block.size).copyFrom(basis?.outOf.t ?? one);
     for (let i = at; i < at + block.size; i++) bands.set(basis ? [i & ~1, (i | 1) + 1] : [at, at + block.size], 2 * i);
   }
 
   return {
     size,
     into,
-    outOf,
+    dual,
     bands,
     floors,
     paired: parts.every(({ block, basis }) => block.size <= 2 || basis),

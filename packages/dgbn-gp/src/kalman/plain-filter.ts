@@ -1,9 +1,8 @@
 import { indexAfter } from "../evidence/order";
 import type { Span } from "../solver";
-import { covarianceOf } from "../state-space/factor";
 import type { Gaussian } from "../state-space/move";
 import type { Problem } from "./factored-pass";
-import { applied, congruent, type Layout } from "./layout";
+import { applyTo, type Layout, turnColumns } from "./layout";
 import type { MoveTable } from "./move-table";
 import { FINISHED, hold, type Loops, type Room, WORST_CANCELLATION } from "./room";
 
@@ -19,10 +18,10 @@ export interface Chunk extends Omit<Span, "series"> {
  */
 export class PlainFilter {
   logLikelihood = 0;
-  /** The last prior, in the form of the room. Many series begin with the same. */
-  private known?: { readonly prior: Gaussian; readonly state: Float64Array };
   /** The chunks of the last run that a smoother needs: those from the first request on. */
   chunks: Chunk[] = [];
+  /** The columns of the factor that the last run began with, in the layout's coordinates, a row each. */
+  readonly turned: Float64Array;
 
   constructor(
     private readonly problem: Problem,
@@ -30,17 +29,20 @@ export class PlainFilter {
     private readonly table: MoveTable,
     private readonly room: Room,
     private readonly loops: Loops,
-  ) {}
+  ) {
+    this.turned = new Float64Array(problem.system.size * layout.size);
+  }
 
   /**
-   * Filters the span from the event `head` on, given the state before it unless that is the prior, and answers the requests if they are filtered.
+   * Filters the span from the event `head` on, given the state before it, and answers the requests if they are filtered.
    * Before the event `waryUntil` it tolerates only the square root of the usual cancellation.
    */
-  run(span: Span, head: number, state: Gaussian | undefined, waryUntil: number): number {
+  run(span: Span, head: number, state: Gaussian, waryUntil: number): number {
     const { room } = this;
     const { events: asked, filtered } = this.problem.task;
     const mostRequests = room.magnitudes.length;
-    this.reset(span, state);
+    this.reset(state);
+    room.origin = span.from;
     room.logLikelihood = 0;
     this.chunks = [];
     const firstAsked = span.first < span.end ? asked[span.first] : span.to;
@@ -74,22 +76,20 @@ export class PlainFilter {
     return this.sweep(span, 0);
   }
 
-  private reset(span: Span, state: Gaussian | undefined): void {
-    const { problem, layout } = this;
-    const { forward } = this.room;
-    const { size, into } = layout;
-    const given = state ?? problem.system.prior(problem.events.steps[span.from]);
-    if (given === this.known?.prior) {
-      forward.set(this.known.state);
-      return;
-    }
-    const covariance = congruent(into, covarianceOf(given.covariance));
-    forward.set(applied(into, given.mean));
+  private reset({ mean, covariance }: Gaussian): void {
+    const { layout, turned } = this;
+    const { forward, size } = this.room;
+    const { weights } = covariance;
+    applyTo(layout.into, mean, forward);
+    turnColumns(layout, covariance, turned);
     for (let i = 0; i < size; i++) {
-      forward[size + i] = covariance[i * (size + 1)];
-      for (let j = 0; j < size; j++) forward[(i + 2) * size + j] = covariance[Math.max(i, j) * size + Math.min(i, j)];
+      for (let j = 0; j <= i; j++) {
+        let sum = 0;
+        for (let k = 0; k < weights.length; k++) sum += turned[k * size + i] * weights[k] * turned[k * size + j];
+        forward[(i + 2) * size + j] = forward[(j + 2) * size + i] = sum;
+      }
+      forward[size + i] = forward[(i + 2) * size + i];
     }
-    if (!state) this.known = { prior: given, state: forward.slice() };
   }
 
   /** Filters the chunk that the room holds. */
@@ -99,7 +99,7 @@ export class PlainFilter {
     for (let start = from, stop = from; start < to; start = stop) {
       const wary = start < waryUntil;
       stop = Math.min(wary ? waryUntil : to, to, start + table.batch);
-      table.load(start, stop, span.from);
+      if (!room.relaxation) table.load(start, stop, span.from);
       const outcome = this.loops.filter(room, start, stop, wary ? Math.sqrt(WORST_CANCELLATION) : WORST_CANCELLATION);
       if (outcome !== FINISHED) return outcome;
       if (!Number.isFinite(room.logLikelihood)) return stop - 1;

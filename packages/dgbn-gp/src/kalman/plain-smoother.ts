@@ -1,9 +1,9 @@
-import { dense, product } from "@liftpgm/linalg-kronecker";
+import { type Dense, dense } from "@liftpgm/linalg-kronecker";
 import type { Span } from "../solver";
 import { type Factor, factorOf } from "../state-space/factor";
 import type { Gaussian } from "../state-space/move";
 import type { CrossCovariances } from "./cross-covariances";
-import { applied, congruent, type Layout } from "./layout";
+import { applied, applyTo, type Layout } from "./layout";
 import type { MoveTable } from "./move-table";
 import type { PlainFilter } from "./plain-filter";
 import { FINISHED, type Loops, type Room, WORST_CANCELLATION } from "./room";
@@ -14,6 +14,7 @@ import { FINISHED, type Loops, type Room, WORST_CANCELLATION } from "./room";
  */
 export class PlainSmoother {
   private readonly work: Float64Array;
+  private readonly map: Dense;
 
   constructor(
     private readonly layout: Layout,
@@ -23,13 +24,15 @@ export class PlainSmoother {
     private readonly filter: PlainFilter,
   ) {
     this.work = new Float64Array(layout.size);
+    this.map = dense(layout.into.columns, layout.size);
   }
 
   /** Answers the requests. Returns the event at which it gave up, if it did. */
   run(span: Span, cross?: CrossCovariances): number {
     const { table, room, loops, filter } = this;
     room.backward.fill(0);
-    for (const chunk of filter.chunks.toReversed()) {
+    for (let index = filter.chunks.length - 1; index >= 0; index--) {
+      const chunk = filter.chunks[index];
       const { from, to } = chunk;
       const recalled = filter.recall(span, chunk);
       if (recalled !== FINISHED) return recalled;
@@ -49,22 +52,27 @@ export class PlainSmoother {
    * After a run from the filtered state m + L u, the smoothed distribution of u, unless it would be inaccurate.
    * With M = D Lᵀ, that is N(M r, D − M N Mᵀ).
    */
-  coordinatesAtStart({ size, columns, weights }: Factor, cross?: CrossCovariances): Gaussian | undefined {
-    const { layout } = this;
-    const { backward } = this.room;
-    const [score, peaks] = [0, layout.size].map((at) => backward.slice(at, at + layout.size));
-    const weighted = columns.map((entry, at) => entry * weights[at % size]);
-    const map = product(dense(size, size, weighted).t, layout.into.t);
-    const covariance = congruent(map, backward.slice(2 * layout.size, layout.size * (layout.size + 2))).map(
-      (gained) => -gained,
-    );
-    for (let i = 0; i < size; i++) {
-      covariance[i * (size + 1)] += weights[i];
-      const magnitude = peaks.reduce((sum, peak, j) => sum + peak * map.get(i, j) ** 2, weights[i]);
-      if (!(magnitude <= WORST_CANCELLATION * covariance[i * (size + 1)])) return undefined;
+  coordinatesAtStart({ size: states, weights }: Factor, cross?: CrossCovariances): Gaussian | undefined {
+    const { work, map } = this;
+    const { size, backward } = this.room;
+    const { data } = map;
+    const { turned } = this.filter;
+    for (let at = 0; at < data.length; at++) data[at] = weights[Math.floor(at / size)] * turned[at];
+    const covariance = new Float64Array(states * states);
+    for (let i = 0; i < states; i++) {
+      let magnitude = weights[i];
+      for (let j = 0; j < size; j++) {
+        magnitude += backward[size + j] * data[i * size + j] ** 2;
+        let sum = 0;
+        for (let k = 0; k < size; k++) sum -= backward[(j + 2) * size + k] * data[i * size + k];
+        work[j] = sum;
+      }
+      applyTo(map, work, covariance, i * states);
+      covariance[i * (states + 1)] += weights[i];
+      if (!(magnitude <= WORST_CANCELLATION * covariance[i * (states + 1)])) return undefined;
     }
     cross?.replace((vector) => applied(map, vector));
-    return { mean: applied(map, score), covariance: factorOf(size, covariance) };
+    return { mean: applied(map, backward), covariance: factorOf(states, covariance) };
   }
 
   /** Follows the smoother over the batch that it has just taken, whose requests end before `end`. */

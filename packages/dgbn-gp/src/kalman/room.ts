@@ -8,8 +8,9 @@ import {
   workspace,
 } from "@liftpgm/linalg-kronecker";
 import { longestOf } from "../solver";
+import type { Relaxation } from "../state-space/block";
 import type { Problem } from "./factored-pass";
-import { applied, type Layout } from "./layout";
+import { applyTo, type Layout } from "./layout";
 import { tableShape } from "./move-table";
 
 /** What a pass returns in place of the event at which it gave up. */
@@ -46,6 +47,7 @@ export interface Room {
   /** The layout's. */
   readonly floors: Float64Array;
   /** The events'. */
+  readonly steps: Float64Array;
   readonly values: Float64Array;
   readonly channels: Int32Array;
   /** The task's events and channels, and the rest of it. */
@@ -63,6 +65,8 @@ export interface Room {
   /** The table of moves, and where in it the move to each event of a batch begins. */
   readonly moves: Float64Array;
   readonly moveAt: Int32Array;
+  /** Of a single state. The filter then works out its moves itself, which is quicker than loading them. */
+  readonly relaxation: Relaxation | undefined;
 
   /** The filter's mean, the recent peaks of its variances, and its covariance. */
   readonly forward: Float64Array;
@@ -90,6 +94,8 @@ export interface Room {
   readonly information: SymmetricSteps | undefined;
 
   readonly mostEvents: number;
+  /** The first event of the series. */
+  origin: number;
   /** The chunk has the events `from` to `to` - 1, and the requests `first` to `end` - 1. */
   from: number;
   to: number;
@@ -108,7 +114,7 @@ function outsideKernel<Name extends string>(shapes: Shapes<Name>): Record<Name, 
   return matrices;
 }
 
-export function roomFor({ channels, events, task }: Problem, layout: Layout, simd: boolean): Room {
+export function roomFor({ system, channels, events, task }: Problem, layout: Layout, simd: boolean): Room {
   const { size } = layout;
   const longest = longestOf(events);
   const fitting = Math.max(LEAST_EVENTS, Math.floor(CHUNK_LENGTH / (size + 2)));
@@ -124,18 +130,18 @@ export function roomFor({ channels, events, task }: Problem, layout: Layout, sim
     scratch: [size + 6, size],
     loadings: [channels.length, size],
     moves: [1, length],
-    gains: [mostRequests > 0 ? mostEvents : 1, size + 2],
-    spreads: [mostRequests, size],
+    gains: [mostRequests > 0 && (size === 1 || !task.filtered) ? mostEvents : 1, size + 2],
+    spreads: [task.filtered ? atOnce : mostRequests, size],
     products: [task.joint ? mostRequests : atOnce, size],
     gathered: [atOnce, size],
     forms: [atOnce, 3],
   });
-  for (const [channel, { loading }] of channels.entries())
-    loadings.data.set(applied(layout.outOf.t, loading), channel * size);
+  for (const [channel, { loading }] of channels.entries()) applyTo(layout.dual, loading, loadings.data, channel * size);
   const bands = layout.paired ? undefined : layout.bands;
   return {
     size,
     floors: layout.floors,
+    steps: events.steps,
     values: events.values,
     channels: events.channels,
     requested: task.events,
@@ -150,6 +156,7 @@ export function roomFor({ channels, events, task }: Problem, layout: Layout, sim
     noises: Float64Array.from(channels, ({ noise }) => noise),
     moves: moves.data,
     moveAt: new Int32Array(batch),
+    relaxation: size === 1 ? system.blocks[0].relaxation : undefined,
     forward: forward.data,
     backward: backward.data,
     gains: gains.data,
@@ -166,6 +173,7 @@ export function roomFor({ channels, events, task }: Problem, layout: Layout, sim
     covariance: simd ? symmetricSteps(forward, scratch, bands) : undefined,
     information: simd ? symmetricSteps(backward, scratch, bands) : undefined,
     mostEvents,
+    origin: 0,
     from: 0,
     to: 0,
     first: 0,

@@ -54,7 +54,8 @@ export function seriesMatching(
 /** A variable at every time of a series that has a row. */
 export function rowCurve({ times }: Timeline, variable: number, series: number, weight = 1): Curve {
   const [from, to] = [times.bounds[series], times.bounds[series + 1]];
-  const [steps, stamps] = [times.steps.subarray(from, to), times.stamps.subarray(from, to)];
+  const steps = times.steps.subarray(from, to);
+  const stamps = times.stamps === times.steps ? steps : times.stamps.subarray(from, to);
   return { variable, series, weight, steps, stamps, events: times.events.subarray(from, to) };
 }
 

@@ -8,7 +8,10 @@ import { type Placed, place } from "./placement";
 import { RequestList } from "./request-list";
 
 function sameView(a: Int32Array, b: Int32Array): boolean {
-  return a === b || (a.length > 64 && a.length === b.length && a.buffer === b.buffer && a.byteOffset === b.byteOffset);
+  return (
+    a === b ||
+    (a.length > 64 && a.length === b.length && a[0] === b[0] && a.buffer === b.buffer && a.byteOffset === b.byteOffset)
+  );
 }
 
 /** Adds to the moments in the slots `from` to `to` - 1, and says whether they are finite. */
@@ -104,7 +107,7 @@ export class Job {
     // Neighbouring curves over the same rows are taken a time at a time, which leaves the requests in order.
     for (let from = 0, to = 0; from < curves.length; from = to) {
       while (to < curves.length && sameView(curves[to].events, curves[from].events)) to++;
-      requests.add(curves.slice(from, to), starts.subarray(from, to), this.observed);
+      requests.add(curves.slice(from, to), starts[from], this.observed);
     }
     return place(inference.events, requests.listed(), requests.extras);
   }
@@ -136,18 +139,17 @@ export class Job {
     const { channels } = this.inference.prior;
     const own = this.ownVariances();
     let finite = true;
-    for (const [curve, { variable, steps }] of this.curves.entries()) {
+    const add = (channel: number, from: number, to: number): void => {
+      if (!addConstants(means, variances, from, to, channels[channel].offset, own[channel])) finite = false;
+    };
+    this.curves.forEach(({ variable, steps }, curve) => {
       const from = this.starts[curve];
-      const add = (channel: number, first: number, end: number): void => {
-        finite =
-          addConstants(means, variances, from + first, from + end, channels[channel].offset, own[channel]) && finite;
-      };
       const afterStart = indexAfter(steps, 0, steps.length, 0);
       const atStart = indexAfter(steps, 0, afterStart, -Number.MIN_VALUE);
-      add(channelOf(variable, -1), 0, atStart);
-      add(channelOf(variable, 0), atStart, afterStart);
-      add(channelOf(variable, 1), afterStart, steps.length);
-    }
+      add(channelOf(variable, -1), from, from + atStart);
+      add(channelOf(variable, 0), from + atStart, from + afterStart);
+      add(channelOf(variable, 1), from + afterStart, from + steps.length);
+    });
     if (shifts) for (let slot = 0; slot < means.length; slot++) means[slot] += shifts[slot];
     for (let slot = 0; observed && slot < means.length; slot++) {
       if (Number.isNaN(observed[slot])) continue;

@@ -1,4 +1,4 @@
-import { ascends, indexAfter, orderBy, pickIntegers } from "../evidence/order";
+import { ascends, countingUp, indexAfter, orderBy, pickIntegers } from "../evidence/order";
 import type { Events, Requests } from "../solver";
 
 /** Asked times without a row. Time k belongs in `series[k]`, before the event `positions[k]`. */
@@ -33,12 +33,14 @@ export function place(events: Events, requests: Requests, extras: Extras): Place
   const compare = (a: number, b: number): number => series[a] - series[b] || steps[a] - steps[b];
   const eventOfExtra = new Int32Array(steps.length);
   const distinct: number[] = [];
-  for (const extra of [...steps.keys()].sort(compare)) {
+  const order = countingUp(steps.length);
+  if (order.some((extra) => extra > 0 && compare(extra - 1, extra) > 0)) order.sort(compare);
+  for (const extra of order) {
     if (distinct.length === 0 || compare(distinct[distinct.length - 1], extra) !== 0) distinct.push(extra);
     eventOfExtra[extra] = positions[extra] + distinct.length - 1;
   }
-  const before = Int32Array.from(distinct, (extra) => positions[extra]);
-  const inSeries = Int32Array.from(distinct, (extra) => series[extra]);
+  const before = new Int32Array(distinct.length).map((_, k) => positions[distinct[k]]);
+  const inSeries = before.map((_, k) => series[distinct[k]]);
   const added = before.map((position, k) => position + k);
 
   const widen = <Column extends Float64Array | Int32Array>(

@@ -14,8 +14,8 @@ export class RequestList {
     this.all = { events, channels, slots };
   }
 
-  /** Adds curves with the same times, whose slots begin at `starts`. A slot with an `observed` value needs no request. */
-  add(curves: readonly Curve[], starts: Int32Array, observed: Float64Array | undefined): void {
+  /** Adds curves with the same times, whose slots follow one another from `start`. A slot with an `observed` value needs no request. */
+  add(curves: readonly Curve[], start: number, observed: Float64Array | undefined): void {
     const { events, channels, slots } = this.all;
     const { series, steps, events: found } = curves[0];
     const variables = curves.map(({ variable }) => variable);
@@ -24,7 +24,7 @@ export class RequestList {
       const step = steps[point];
       const event = found[point] >= 0 ? found[point] : this.addExtra(series, step, ~found[point]);
       for (let curve = 0; curve < variables.length; curve++) {
-        const slot = starts[curve] + point;
+        const slot = start + curve * steps.length + point;
         if (observed !== undefined && !Number.isNaN(observed[slot])) continue;
         events[count] = event;
         channels[count] = channelOf(variables[curve], step);

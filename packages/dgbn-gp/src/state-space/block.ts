@@ -23,6 +23,16 @@ export function slotsIn(size: number, data: Float64Array): Slots {
 /** Writes a block's part of the slots `from` to `to` - 1. Its states begin at `at`. Entries that are always 0 may be left. */
 export type Fill = (slots: Slots, from: number, to: number, at: number) => void;
 
+/**
+ * The moves of one state that relaxes or grows: with e = exp(rate · gap) − 1, F = 1 + e, Q = spread · e (e + 2) and
+ * the drift is pull · e. At the rate 0 it is a random walk, with Q = spread · gap and a drift of pull · gap.
+ */
+export interface Relaxation {
+  readonly rate: number;
+  readonly spread: number;
+  readonly pull: number;
+}
+
 /** States that move independently of all others. Time is counted in steps. */
 export interface Block {
   readonly size: number;
@@ -35,6 +45,7 @@ export interface Block {
   move(gap: number, from: number): Move;
   /** The same moves in bulk, where they have a closed form. */
   readonly fill?: Fill;
+  readonly relaxation?: Relaxation;
   /** Why there is no state between whole steps, if there is none. */
   obstacleBetweenSteps?(): string | undefined;
 }

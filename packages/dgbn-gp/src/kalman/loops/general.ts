@@ -106,7 +106,13 @@ function answerFiltered(room: Room, event: number): boolean {
     for (let i = 0; i < size; i++) gathered[count * size + i] = loadings[channel * size + i];
   }
   const held = request - room.first;
-  quadraticForms(room.covariance as SymmetricSteps, count, room.gatheredAt, room.spreadsAt + held * size, room.formsAt);
+  quadraticForms(
+    room.covariance as SymmetricSteps,
+    count,
+    room.gatheredAt,
+    room.spreadsAt + (room.keeps ? held * size : 0),
+    room.formsAt,
+  );
   for (let k = 0; k < count; k++) {
     const slot = slots[request + k];
     const variance = forms[3 * k + 1];

@@ -87,6 +87,7 @@ export function filter(room: Room, start: number, stop: number, limit: number): 
       if (!(magnitude <= WORST_CANCELLATION * variance)) return event;
       means[slots[request]] = c0 * m0 + c1 * m1;
       variances[slots[request]] = variance;
+      if (!keeps) continue;
       const at = 2 * (request - first);
       spreads[at] = g0;
       spreads[at + 1] = g1;

@@ -1,3 +1,4 @@
+import { expFrom, expm1 } from "../../blocks/expm1";
 import { logDensity, needsLogarithm } from "../log-density";
 import { FINISHED, type Room } from "../room";
 
@@ -17,6 +18,17 @@ export function filter(room: Room, start: number, stop: number): number {
   const { values, channels, loadings, offsets, noises, moves, moveAt, forward } = room;
   const { from, keeps, gains: trail } = room;
   const stores = keeps || room.request < room.end;
+  const { steps, relaxation } = room;
+  const tabled = relaxation === undefined;
+  // The plus signs keep the numbers unboxed in the loop.
+  const rate = +(relaxation?.rate ?? 0);
+  const spread = +(relaxation?.spread ?? 0);
+  const pull = +(relaxation?.pull ?? 0);
+  let previous = steps[start === room.origin ? start : start - 1];
+  let gap = 0;
+  let weight = 1;
+  let added = 0;
+  let drift = 0;
   let mean = forward[0];
   let scaled = forward[2];
   let product = 1;
@@ -25,10 +37,21 @@ export function filter(room: Room, start: number, stop: number): number {
   let logVariances = 0;
   let squares = 0;
   for (let event = start; event < stop; event++) {
-    const move = moveAt[event - start];
-    const weight = moves[move];
-    mean = weight * mean + moves[move + 2];
-    scaled = weight * weight * scaled + moves[move + 1] * product;
+    if (tabled) {
+      const move = moveAt[event - start];
+      weight = moves[move];
+      added = moves[move + 1];
+      drift = moves[move + 2];
+    } else if (steps[event] - previous !== gap) {
+      gap = steps[event] - previous;
+      const growth = rate === 0 ? gap : expm1(rate * gap);
+      weight = expFrom(rate * gap, rate === 0 ? 0 : growth);
+      added = spread * growth * (rate === 0 ? 1 : growth + 2);
+      drift = pull * growth;
+    }
+    previous = steps[event];
+    mean = weight * mean + drift;
+    scaled = weight * weight * scaled + added * product;
     const value = values[event];
     if (!Number.isNaN(value)) {
       const channel = channels[event];

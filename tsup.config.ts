@@ -38,7 +38,7 @@ export default defineConfig({
   outDir: PARTS,
   format: "esm",
   outExtension: () => ({ js: ".cjs" }),
-  target: "node20",
+  target: "node26",
   // Each engine and the plot library get a file of their own, which is read only when it is needed.
   splitting: true,
   esbuildPlugins: [asCommonJs],

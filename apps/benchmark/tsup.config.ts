@@ -4,7 +4,7 @@ export default defineConfig({
   entry: ["src/main.ts", "src/run-job.ts"],
   tsconfig: "../../tsconfig.json",
   format: "esm",
-  target: "node20",
+  target: "node26",
   noExternal: [/^@liftpgm\//],
   // Bundled CommonJS dependencies call require.
   banner: {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { logSumExp, NormalAnswer, normalCdf, normalQuantile, seededRandom } from "../src";
 
@@ -17,9 +17,9 @@ test.each([
   expect(normalQuantile(p)).toBeCloseTo(z, 11);
 });
 
-test("log-sum-exp matches the plain sum at any shift", () => {
+test("log-sum-exp matches the plain sum at any shift", async () => {
   const weights = fc.array(fc.double({ min: -20, max: 20, noNaN: true }), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(weights, fc.integer({ min: -2000, max: 2000 }), (w, shift) => {
       const plain = Math.log(w.reduce((sum, x) => sum + Math.exp(x), 0));
       expect(logSumExp(w.map((x) => x + shift))).toBeCloseTo(plain + shift, 10);

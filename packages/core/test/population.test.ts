@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
   defineDomains,
@@ -21,9 +21,9 @@ const subjects = (population, terms) =>
   selectTerms(population, terms).flatMap(({ count, subject }) => Array.from({ length: count }, (_, i) => subject(i)));
 const people = vocabulary({ P: 5 }, { H: ["P"], Meets: ["P", "P"] });
 
-test("rows are numbered and found as a map of their text would", () => {
+test("rows are numbered and found as a map of their text would", async () => {
   const tuples = fc.array(fc.tuple(fc.nat(4), fc.nat(4)), { maxLength: 40 });
-  fc.assert(
+  await fc.assert(
     fc.property(tuples, fc.boolean(), (drawn, sort) => {
       const rows = sort ? drawn.toSorted() : drawn;
       const columns = [0, 1].map((c) => Int32Array.from(rows, (row) => row[c]));

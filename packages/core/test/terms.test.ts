@@ -1,10 +1,10 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { findValue, formatTerm, parseTerm, QueryError } from "../src";
 
-test("any member name survives writing and reading", () => {
+test("any member name survives writing and reading", async () => {
   const name = fc.string({ minLength: 1, unit: fc.constantFrom(...'a0 ,()"*') });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.option(name)), (args) => {
       expect(parseTerm(formatTerm({ name: "H", args }))).toEqual({ name: "H", args });
     }),

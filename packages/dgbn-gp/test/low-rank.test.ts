@@ -30,8 +30,8 @@ function conditionByElimination(kernel, time, y, asked, noise) {
   return { logLikelihood, means: means.slice(time.length), covariance };
 }
 
-test("smooth kernels are factored at a low rank, and agree with plain elimination inside and beyond the data", () => {
-  forSeeds(8, (random) => {
+test("smooth kernels are factored at a low rank, and agree with plain elimination inside and beyond the data", async () => {
+  await forSeeds(8, (random) => {
     const smooth = { squaredExponential: { variance: 2, lengthscale: 25 + 100 * random.uniform() } };
     const kernel = oneOf(random, [
       smooth,

@@ -62,9 +62,9 @@ test.each([
   ["short series with zero and vague variances", 8, { extreme: true }, 80, 1e-6],
   ["longer series", 56, {}, 16, 1e-8],
   ["longer series with zero and vague variances", 56, { extreme: true }, 16, 1e-6],
-])("%s agree with the unrolled network", (_, steps, style, runs, tolerance) => {
+])("%s agree with the unrolled network", async (_, steps, style, runs, tolerance) => {
   const used = new Set<string>();
-  forSeeds(runs, (random) => {
+  await forSeeds(runs, (random) => {
     const { compiled, table, terms, reference } = scenario(random, steps, style);
     const posterior = compiled.condition(table);
     expect(posterior.plan.method).toBe("kalman");
@@ -74,8 +74,8 @@ test.each([
   expect([...used].some((line) => line.includes("plain"))).toBe(steps > 50);
 });
 
-test("filtered answers and the online filter use the evidence up to their own time", () => {
-  forSeeds(12, (random) => {
+test("filtered answers and the online filter use the evidence up to their own time", async () => {
+  await forSeeds(12, (random) => {
     const { compiled, table, cells, wind, asked, terms, reference } = scenario(random, oneOf(random, [8, 50]), {
       input: "wind",
     });
@@ -91,8 +91,8 @@ test("filtered answers and the online filter use the evidence up to their own ti
   });
 });
 
-test("a derived sum has the moments of its terms' joint", () => {
-  forSeeds(12, (random) => {
+test("a derived sum has the moments of its terms' joint", async () => {
+  await forSeeds(12, (random) => {
     const { variables, table, terms, reference } = scenario(random, oneOf(random, [8, 56]), {});
     const weights = terms.map((term, i) => (terms.indexOf(term) === i ? random.normal() : 0));
     const total = Object.fromEntries(terms.map((term, i) => [term, weights[i]]).reverse());
@@ -107,8 +107,8 @@ test("a derived sum has the moments of its terms' joint", () => {
   });
 });
 
-test("series under `by` are independent copies, whatever the order of their rows", () => {
-  forSeeds(10, (random) => {
+test("series under `by` are independent copies, whatever the order of their rows", async () => {
+  await forSeeds(10, (random) => {
     const { variables, compiled, table, terms } = scenario(random, 30, {});
     const rows = table.columns.time.flatMap((_, row) => ["p", "q", "r"].map((site) => ({ site, row })));
     const kept = rows.filter(({ site, row }) => site !== "q" || row % 2 === 0);
@@ -135,9 +135,9 @@ test("series under `by` are independent copies, whatever the order of their rows
   });
 });
 
-test("sample paths have the joint's moments", () => {
+test("sample paths have the joint's moments", async () => {
   const count = 4000;
-  forSeeds(8, (random) => {
+  await forSeeds(8, (random) => {
     const { compiled, table, terms, reference } = scenario(random, 8, {});
     const { means, covariance } = reference();
     const { columns } = compiled.condition(table).sample(terms, { count, seed: 3 });

@@ -15,8 +15,8 @@ const densely = (kernel: Kernel): Kernel => ({
 test.each([
   [9, true, 60],
   [50, false, 30],
-])("processes on %i unsorted and repeated times agree with the kernel matrix", (count, dense, runs) => {
-  forSeeds(runs, (random) => {
+])("processes on %i unsorted and repeated times agree with the kernel matrix", async (count, dense, runs) => {
+  await forSeeds(runs, (random) => {
     const kernel = randomKernel(random, dense);
     const time = Array.from({ length: count }, () => 12 * random.uniform());
     time.push(time[0], time[1] + 1e-9);
@@ -41,8 +41,8 @@ test.each([
   });
 });
 
-test("kernel functions follow their formulas", () => {
-  forSeeds(100, (random) => {
+test("kernel functions follow their formulas", async () => {
+  await forSeeds(100, (random) => {
     const kernel = randomKernel(random, true);
     const s = 20 * random.uniform();
     const t = oneOf(random, [s, 20 * random.uniform()]);
@@ -50,8 +50,8 @@ test("kernel functions follow their formulas", () => {
   });
 });
 
-test("a network's mean function and kernel are those of the unrolled network", () => {
-  forSeeds(40, (random) => {
+test("a network's mean function and kernel are those of the unrolled network", async () => {
+  await forSeeds(40, (random) => {
     const variables = randomNetwork(random);
     const [ground, converted] = [unroll(variables), network({ variables }).toProcess()];
     const [a, b] = [0, 0].map(() => oneOf(random, Object.keys(variables)));
@@ -65,8 +65,8 @@ test("a network's mean function and kernel are those of the unrolled network", (
   });
 });
 
-test("a network's variable as a factor of a larger kernel gives the same on both routes", () => {
-  forSeeds(15, (random) => {
+test("a network's variable as a factor of a larger kernel gives the same on both routes", async () => {
+  await forSeeds(15, (random) => {
     const term = network({ variables: randomNetwork(random) })
       .toProcess()
       .kernel("y");
@@ -88,8 +88,8 @@ test("a network's variable as a factor of a larger kernel gives the same on both
   });
 });
 
-test("the three kernels of Hartwig's chapter 4 are the covariances of their networks", () => {
-  forSeeds(30, (random) => {
+test("the three kernels of Hartwig's chapter 4 are the covariances of their networks", async () => {
+  await forSeeds(30, (random) => {
     const [s, t] = [0, 0].map(() => Math.floor(6 * random.uniform()));
     const chain = { variance: 1.5, weight: oneOf(random, [0, 0.8, 1, -1, 1.2, -0.7]) };
     const hmm = unroll({

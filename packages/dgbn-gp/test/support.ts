@@ -1,6 +1,6 @@
 import { type Random, seededRandom } from "@liftpgm/core";
 import type { Conditioned } from "@liftpgm/reference/series-exact";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import {
   type DynamicNetworkModel,
@@ -28,8 +28,8 @@ export const trend = (level: number, slope: number, initial: number, noise: numb
   y: { variance: noise, parents: { level: 1 } },
 });
 
-export function forSeeds(numRuns: number, check: (random: Random) => void) {
-  fc.assert(
+export async function forSeeds(numRuns: number, check: (random: Random) => void) {
+  await fc.assert(
     fc.property(fc.noShrink(fc.noBias(fc.nat())), (seed) => check(seededRandom(seed))),
     { numRuns },
   );

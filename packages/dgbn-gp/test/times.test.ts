@@ -5,8 +5,8 @@ import { expectAllClose, expectClose, forSeeds, localLevel, network, process, tr
 
 const namesOf = (answers: readonly { variable: string }[]) => answers.map(({ variable }) => variable);
 
-test("asking about times between steps changes nothing at whole steps", () => {
-  forSeeds(20, (random) => {
+test("asking about times between steps changes nothing at whole steps", async () => {
+  await forSeeds(20, (random) => {
     const coupled = {
       level: { intercept: 0.4, variance: 1, previous: { level: 0.85, slope: -0.2 * random.uniform() } },
       slope: { intercept: -1, variance: 0.4, parents: { level: 0.8 }, previous: { slope: 0.6, level: -0.3 } },

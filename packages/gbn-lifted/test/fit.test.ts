@@ -7,7 +7,7 @@ import {
   SLOPE_TEMPLATE,
   slopeData,
 } from "@liftpgm/reference/gaussian-data";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianNetwork } from "../src";
 import { summariseEvidence } from "../src/fit/evidence";
@@ -25,8 +25,8 @@ function freed<T>(value: T, chance: () => boolean): T {
   return Object.fromEntries(Object.entries(value).map(([key, own]) => [key, freed(own, chance)])) as T;
 }
 
-test("on every route the profile is the posterior's likelihood, and its gradient that of differences", () => {
-  fc.assert(
+test("on every route the profile is the posterior's likelihood, and its gradient that of differences", async () => {
+  await fc.assert(
     fc.property(scenarios({ zeros: 0, allForms: true }), fc.nat(), fc.boolean(), ({ model, given }, seed, reml) => {
       const random = seededRandom(seed);
       const template = { ...model, variables: freed(model.variables, () => random.uniform() < 0.5) };

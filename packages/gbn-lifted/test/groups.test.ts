@@ -1,6 +1,6 @@
 import { Population, type Random, seededRandom } from "@liftpgm/core";
 import { SLOPE_TEMPLATE, slopeData } from "@liftpgm/reference/gaussian-data";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { type GaussianNetworkModel, gaussianNetwork } from "../src";
 import { summariseEvidence } from "../src/fit/evidence";
@@ -62,8 +62,8 @@ function randomGroups({ uniform, normal }: Random) {
   return { template, columns };
 }
 
-test("reduced groups have the likelihood, gradient and information of the sparse route", () => {
-  fc.assert(
+test("reduced groups have the likelihood, gradient and information of the sparse route", async () => {
+  await fc.assert(
     fc.property(fc.noShrink(fc.noBias(fc.nat())), fc.boolean(), (seed, reml) => {
       const random = seededRandom(seed);
       const { template, columns } = randomGroups(random);

@@ -1,5 +1,5 @@
 import { groundJoint, groundPosterior } from "@liftpgm/reference/gaussian-ground";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianNetwork } from "../src";
 import { CompiledNetwork } from "../src/network";
@@ -75,8 +75,8 @@ test("values given with * are those given term by term", () => {
   expectClose(short, long);
 });
 
-test("the answer doesn't depend on the order of variables or of evidence", () => {
-  fc.assert(
+test("the answer doesn't depend on the order of variables or of evidence", async () => {
+  await fc.assert(
     fc.property(scenarios({ zeros: 0, allForms: true }), ({ model, given, query }) => {
       const reversed = <T extends object>(record: T) => Object.fromEntries(Object.entries(record).reverse()) as T;
       const first = gaussianNetwork(model).condition(given);
@@ -92,8 +92,8 @@ test("the answer doesn't depend on the order of variables or of evidence", () =>
   );
 });
 
-test("an update is the posterior of the changed evidence, and leaves the first one as it was", () => {
-  fc.assert(
+test("an update is the posterior of the changed evidence, and leaves the first one as it was", async () => {
+  await fc.assert(
     fc.property(
       scenarios({ zeros: 0, allForms: true }),
       fc.nat(),
@@ -119,9 +119,9 @@ test("an update is the posterior of the changed evidence, and leaves the first o
   );
 });
 
-test("joint draws have the posterior's means and covariances on every route", () => {
+test("joint draws have the posterior's means and covariances on every route", async () => {
   const count = 1500;
-  fc.assert(
+  await fc.assert(
     fc.property(
       scenarios({ zeros: 0.1, allForms: true }),
       fc.constantFrom(...ROUTES),

@@ -1,5 +1,5 @@
 import { groundJoint, groundPosterior } from "@liftpgm/reference/gaussian-ground";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { CompiledNetwork } from "../src/network";
 import { expectClose, ROUTES, scenarios } from "./support";
@@ -8,9 +8,9 @@ test.each([
   { name: "plain networks", zeros: 0, allForms: false },
   { name: "networks with variances of 0", zeros: 0.35, allForms: false },
   { name: "inputs, slopes, constants, nesting, averages and interventions", zeros: 0.1, allForms: true },
-])("every route agrees with the ground joint on $name", (options) => {
+])("every route agrees with the ground joint on $name", async (options) => {
   const methods = new Set<string>();
-  fc.assert(
+  await fc.assert(
     fc.property(scenarios(options), ({ model, given, imposed, evidence, equations, query }) => {
       const joint = groundJoint(equations);
       const expected = groundPosterior(joint, evidence, query);

@@ -1,5 +1,5 @@
 import { randomScenario } from "@liftpgm/reference/gaussian-scenarios";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import type { GaussianNetworkModel } from "../src";
 

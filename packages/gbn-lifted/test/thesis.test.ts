@@ -1,6 +1,6 @@
 import { runningExample } from "@liftpgm/reference/gaussian-data";
 import { groundJoint as referenceJoint } from "@liftpgm/reference/gaussian-ground";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianNetwork, groundJoint, liftedJoint } from "../src";
 import { expectClose, model, scenarios } from "./support";
@@ -15,8 +15,8 @@ test("the lifted joint has the coefficients of appendix A.3, with the noise that
   expect([...covariance.rho(3, 3)]).toEqual([6643, 192]);
 });
 
-test("the lifted joint, expanded, is the ground joint", () => {
-  fc.assert(
+test("the lifted joint, expanded, is the ground joint", async () => {
+  await fc.assert(
     fc.property(scenarios({ zeros: 0.2, allForms: false }), ({ model, world, equations }) => {
       const listed = { ...model, domains: world.members as Record<string, string[]> };
       const [ground, expected] = [groundJoint(listed), referenceJoint(equations)];

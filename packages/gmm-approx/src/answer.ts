@@ -96,7 +96,7 @@ function lowerQuantile(answer: MixtureAnswer, p: number, side: 1 | -1): number {
   if (p === 0 || low === high) return low;
   const resolution = Number.EPSILON * Math.max(Math.abs(low), Math.abs(high));
   let x = Math.min(high, Math.max(low, side * answer.mean + answer.standardDeviation * standard.z));
-  for (let lastExcess = Infinity; high - low > 2 * resolution; ) {
+  for (let lastExcess = Infinity; high - low > 2 * resolution;) {
     let [excess, density, slope, isSmooth] = [-p, 0, 0, true];
     for (const { weight, mean, variance } of components) {
       if (weight <= negligible) continue;

@@ -1,5 +1,5 @@
 import { componentsOf, conditionDirectly, emStepDirectly } from "@liftpgm/reference/mixture";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { EvidenceError, gaussianMixture } from "../src";
 import { expectClose, header, pair, problem, shapes } from "./helpers";
@@ -18,7 +18,7 @@ const likelihoodOf = (model, table) =>
 
 test("an iteration matches EM written out row by row, with missing cells", async () => {
   await fc.assert(
-    fc.asyncProperty(shapes, async (shape) => {
+    fc.property(shapes, async (shape) => {
       const { model, table, rows } = problem({ ...shape, layout: "overlapping", components: 3, rows: 60 });
       const used = rows.filter((row) => row.some(Number.isFinite));
       const direct = emStepDirectly(componentsOf(model), used);

@@ -1,6 +1,6 @@
 import { seededRandom } from "@liftpgm/core";
 import { drawColumns, randomMixture } from "@liftpgm/reference/mixture";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 
 export const header = { kind: "gaussian-mixture", version: 1 } as const;

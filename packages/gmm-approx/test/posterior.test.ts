@@ -1,6 +1,6 @@
 import { normalCdf } from "@liftpgm/core";
 import { componentsOf, conditionDirectly, momentsOf, selectBySorting } from "@liftpgm/reference/mixture";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianMixture, ImpossibleEvidenceError, MixtureAnswer } from "../src";
 import { Pattern } from "../src/pattern";
@@ -8,8 +8,8 @@ import { readModel } from "../src/read-model";
 import { Screen } from "../src/screen";
 import { evidenceOf, expectClose, header, pair, people, problem, shapes } from "./helpers";
 
-test("exact and pruned answers match the textbook formulas", () => {
-  fc.assert(
+test("exact and pruned answers match the textbook formulas", async () => {
+  await fc.assert(
     fc.property(shapes, fc.constantFrom(undefined, 0.001, 0.2), (shape, epsilon) => {
       const { model, rows } = problem({ ...shape, rows: 1 });
       const direct = conditionDirectly(componentsOf(model), rows[0]);
@@ -38,8 +38,8 @@ test("exact and pruned answers match the textbook formulas", () => {
   );
 });
 
-test("pruning changes no event's probability by more than the discarded mass", () => {
-  fc.assert(
+test("pruning changes no event's probability by more than the discarded mass", async () => {
+  await fc.assert(
     fc.property(shapes, fc.constantFrom(0.01, 0.3), (shape, epsilon) => {
       const { model, rows, random } = problem({ ...shape, components: 20, layout: "overlapping", rows: 1 });
       const evidence = { ...evidenceOf(model, rows[0]), x0: null };
@@ -71,14 +71,14 @@ test("a dropped spike moves the moments, which epsilon doesn't bound", () => {
   });
 });
 
-test("quantiles invert the distribution function, in the tails and between far modes", () => {
+test("quantiles invert the distribution function, in the tails and between far modes", async () => {
   const component = fc.record({
     weight: fc.integer({ min: 1, max: 1000 }),
     mean: fc.integer({ min: -50, max: 50 }),
     variance: fc.constantFrom(1e-6, 0.1, 1, 100),
   });
   const levels = fc.constantFrom(1e-12, 0.025, 0.3, 0.5, 0.975, 1 - 1e-9);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(component, { minLength: 1, maxLength: 6 }), levels, (raw, p) => {
       const total = raw.reduce((sum, { weight }) => sum + weight, 0);
       const components = raw.map((own) => ({ ...own, weight: own.weight / total }));
@@ -189,8 +189,8 @@ test("updates and prepared queries answer as fresh ones do, and leave the old po
   expect(() => prepared.condition([1, Number.NaN])).toThrow("x0 must be a finite number");
 });
 
-test("components that are ruled out without a factorisation change no answer", () => {
-  fc.assert(
+test("components that are ruled out without a factorisation change no answer", async () => {
+  await fc.assert(
     fc.property(shapes, fc.constantFrom(1, 2, 5), (shape, stretch) => {
       const { model, random } = problem({ ...shape, components: 30, size: shape.size + 4, rows: 1 });
       model.means = model.means.map((mean) => mean.map((x) => stretch * x));

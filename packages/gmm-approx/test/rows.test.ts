@@ -1,5 +1,5 @@
 import { componentsOf, conditionDirectly, momentsOf, selectBySorting } from "@liftpgm/reference/mixture";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { gaussianMixture, QueryError, TooCostlyError } from "../src";
 import { evidenceOf, expectClose, header, pair, people, problem, shapes } from "./helpers";
@@ -26,9 +26,9 @@ function expectAsSingleQueries(mixture, table, rows, terms, options, every = 1) 
   }
 }
 
-test("batches match the textbook formulas on both routes", () => {
+test("batches match the textbook formulas on both routes", async () => {
   const routes = new Set();
-  fc.assert(
+  await fc.assert(
     fc.property(shapes, fc.constantFrom(undefined, 0.05), (shape, epsilon) => {
       const { model, table, rows } = problem({ ...shape, rows: 14 });
       const mixture = gaussianMixture(model);

@@ -1,12 +1,12 @@
 import { selectBySorting } from "@liftpgm/reference/mixture";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { QueryError, selectComponents } from "../src";
 
-test("selection keeps what a full sort keeps, with ties and zeros", () => {
+test("selection keeps what a full sort keeps, with ties and zeros", async () => {
   const weight = fc.oneof(fc.integer({ min: 0, max: 4 }), fc.integer({ min: 0, max: 1e6 }));
   const weights = fc.array(weight, { minLength: 1, maxLength: 60, size: "max" }).filter((list) => list.some(Boolean));
-  fc.assert(
+  await fc.assert(
     fc.property(weights, fc.integer({ min: 0, max: 1023 }), (list, share) => {
       expect(selectComponents(list, share / 1024)).toEqual(selectBySorting(list, share / 1024));
     }),

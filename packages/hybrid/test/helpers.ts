@@ -1,6 +1,6 @@
 import { seededRandom } from "@liftpgm/core";
 import { drawHybrid, randomHybrid } from "@liftpgm/reference/hybrid";
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 export { expectClose } from "../../gmm-approx/test/helpers";
 

@@ -1,6 +1,6 @@
 import { enumerateHybrid } from "@liftpgm/reference/hybrid";
 import { componentsOf, momentsOf } from "@liftpgm/reference/mixture";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { hybridNetwork, ImpossibleEvidenceError, isDiscrete, QueryError, TooCostlyError } from "../src";
 import { chanceOf, clinic, coin, expectClose, network, normal, problem, shapes, tableOf } from "./helpers";
@@ -20,8 +20,8 @@ function expectAsEnumerated(answers, { worlds, continuous }) {
   }
 }
 
-test("marginals, joints and mixtures match enumeration, with interventions", () => {
-  fc.assert(
+test("marginals, joints and mixtures match enumeration, with interventions", async () => {
+  await fc.assert(
     fc.property(shapes, fc.constantFrom(0, 0.25), (shape, intervened) => {
       const { model, evidence, observe } = problem(shape);
       const interventions = observe(intervened);
@@ -49,8 +49,8 @@ test("marginals, joints and mixtures match enumeration, with interventions", () 
   );
 });
 
-test("too many configurations to write out are eliminated, with the same answers", () => {
-  fc.assert(
+test("too many configurations to write out are eliminated, with the same answers", async () => {
+  await fc.assert(
     fc.property(fc.nat(), (seed) => {
       const { model, random, observe } = problem({ seed, discrete: 0, continuous: 1 });
       const names = range(10).map((i) => `D${i}`);
@@ -202,8 +202,8 @@ test("a step with hardly any noise costs no digits either", () => {
   expectClose([answers[0].mean, answers[1].mean, covariance], [1.5, 1.5, 0.5, 0.5, 0.5, 0.5], 1e-12);
 });
 
-test("a variable without noise matches enumeration too, observed or not", () => {
-  fc.assert(
+test("a variable without noise matches enumeration too, observed or not", async () => {
+  await fc.assert(
     fc.property(shapes, fc.constantFrom({}, { Total: 2 }, { Reading: 2 }), (shape, more) => {
       const { model, evidence } = problem(shape);
       const parents = Object.fromEntries(range(shape.continuous).map((i) => [`X${i}`, 1]));

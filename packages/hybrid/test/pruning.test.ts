@@ -1,6 +1,6 @@
 import { normalCdf } from "@liftpgm/core";
 import { enumerateHybrid } from "@liftpgm/reference/hybrid";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { hybridNetwork, isDiscrete, TooCostlyError } from "../src";
 import { answerQuestion } from "../src/answers";
@@ -27,9 +27,9 @@ function expectWithinBound({ answers, discardedMass, logLikelihood }, direct, ep
   }
 }
 
-test("selection among all configurations keeps its bound", () => {
+test("selection among all configurations keeps its bound", async () => {
   let dropped = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(shapes, fc.constantFrom(0.01, 0.3), (shape, epsilon) => {
       const { model, evidence, random } = problem(shape);
       const compiled = hybridNetwork(model);
@@ -43,9 +43,9 @@ test("selection among all configurations keeps its bound", () => {
   expect(dropped).toBeGreaterThan(10);
 });
 
-test("the best-first search keeps its bound, and with epsilon 0 is exact", () => {
+test("the best-first search keeps its bound, and with epsilon 0 is exact", async () => {
   let [searched, dropped] = [0, 0];
-  fc.assert(
+  await fc.assert(
     fc.property(shapes, fc.constantFrom(0, 0.01, 0.3), (shape, epsilon) => {
       const { model, random, observe } = problem({ ...shape, discrete: 5, continuous: 5 });
       const evidence = { ...observe(0.5), D0: null, D1: null, D2: null };

@@ -1,11 +1,11 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { TextBuilder } from "../src/output/builder";
 
 const out = new TextBuilder();
 const differing = (values) => values.filter((value) => out.number(value).take() !== String(value));
 
-test("numbers are written as String writes them", () => {
+test("numbers are written as String writes them", async () => {
   const scaled = fc.tuple(fc.integer(), fc.integer({ min: 1 }), fc.integer({ min: -9, max: 17 }));
   const number = fc.oneof(
     fc.double(),
@@ -15,7 +15,7 @@ test("numbers are written as String writes them", () => {
     scaled.map(([a, , power]) => Number(`${a}e${power - 9}`)),
     scaled.map(([a, , power]) => a * 2 ** power),
   );
-  expect(differing(fc.sample(number, 100_000))).toEqual([]);
+  expect(differing(await fc.sample(number, 100_000))).toEqual([]);
 });
 
 test("so are the powers of 2 and 10 and their neighbours", () => {
@@ -29,10 +29,10 @@ test("any text comes back whole", () => {
   expect(out.text(long).text("!").take()).toBe(`${long}!`);
 });
 
-test("rounded numbers are within half a unit, and fill their width", () => {
+test("rounded numbers are within half a unit, and fill their width", async () => {
   const value = fc.double({ min: -1e12, max: 1e12, noNaN: true });
   const plain = fc.integer({ min: -1e7, max: 1e7 }).map((n) => n / 977);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(value, plain), fc.nat(12), (x, decimals) => {
       const text = out.fixed(x, decimals, 30).take();
       expect(text).toHaveLength(30);

@@ -1,5 +1,5 @@
 import { LiftpgmError } from "@liftpgm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { answerQuery, loadModel, openJob, resultJson, resultTable, resultText, tableCsv } from "../src";
 import { inputOf, SAMPLES } from "./models";
@@ -39,7 +39,7 @@ async function endsInAnswerOrRefusal(input, term) {
 
 const check = (text, inputWith, term) =>
   fc.assert(
-    fc.asyncProperty(mutantsOf(text), (mutant) => endsInAnswerOrRefusal(inputWith(mutant), term)),
+    fc.property(mutantsOf(text), (mutant) => endsInAnswerOrRefusal(inputWith(mutant), term)),
     { numRuns: 300 },
   );
 

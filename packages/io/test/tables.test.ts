@@ -1,5 +1,5 @@
 import { EvidenceError } from "@liftpgm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeFile, readEvidence } from "../src";
 
@@ -152,10 +152,10 @@ test("bytes are UTF-8, or what their byte-order mark says", () => {
   expect(() => decodeFile("t", Buffer.from("a\nZürich", "latin1"))).toThrow(/t, line 2: .*UTF-8/);
 });
 
-test("any names and numbers survive any separator and line end", () => {
+test("any names and numbers survive any separator and line end", async () => {
   const name = fc.stringMatching(/^x[a-c",;\t\n ]{0,6}y$/);
   const rows = fc.array(fc.tuple(name, fc.double({ noNaN: true, noDefaultInfinity: true })), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(rows, fc.constantFrom(",", ";", "\t"), fc.constantFrom("\n", "\r\n"), (rows, separator, end) => {
       const lines = rows.map(([batch, value]) => `"${batch.replaceAll('"', '""')}"${separator}${value}`);
       expect(read([`Batch${separator}Yield`, ...lines].join(end), { decimal: "." })).toEqual({

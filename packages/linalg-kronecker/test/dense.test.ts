@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { CholeskyDecomposition, inverse, Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import {
@@ -87,12 +87,12 @@ function checkFactor(n, sides, seed, capacity) {
   checkMargins();
 }
 
-test("products match ml-matrix in every layout", () => {
-  fc.assert(fc.property(size, size, size, fc.nat(), checkProducts));
+test("products match ml-matrix in every layout", async () => {
+  await fc.assert(fc.property(size, size, size, fc.nat(), (m, n, k, seed) => checkProducts(m, n, k, seed)));
 });
 
-test("factors, solves and inverses match ml-matrix in every layout", () => {
-  fc.assert(fc.property(size, size, fc.nat(), checkFactor));
+test("factors, solves and inverses match ml-matrix in every layout", async () => {
+  await fc.assert(fc.property(size, size, fc.nat(), (n, m, seed) => checkFactor(n, m, seed)));
 });
 
 test("sizes past the kernel's cache blocks", () => {
@@ -100,8 +100,8 @@ test("sizes past the kernel's cache blocks", () => {
   checkFactor(413, 133, 1, 800_000);
 });
 
-test("matrices with ragged bands of zeros are factored", () => {
-  fc.assert(
+test("matrices with ragged bands of zeros are factored", async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 128, max: 170 }), fc.integer({ min: 0, max: 60 }), fc.nat(), (n, band, seed) => {
       const random = uniforms(seed);
       const l = dense(n, n);
@@ -123,8 +123,8 @@ test("empty matrices", () => {
   expect(logDeterminant(dense(0, 0))).toBe(0);
 });
 
-test("a semidefinite matrix is factored, and its dependent rows are named whatever the units", () => {
-  fc.assert(
+test("a semidefinite matrix is factored, and its dependent rows are named whatever the units", async () => {
+  await fc.assert(
     fc.property(size, fc.nat(), (n, seed) => {
       const random = uniforms(seed);
       const root = randomMatrix(n, 2 * n + 4, random);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { determinant, Matrix, inverse as slowInverse } from "ml-matrix";
 import { expect, test } from "vitest";
 import {
@@ -19,8 +19,8 @@ import { expectClose, normals, randomMatrix, uniforms } from "./support";
 const size = fc.integer({ min: 1, max: 12 });
 const check = (body) => fc.assert(fc.property(size, fc.nat(), (n, seed) => body(n, uniforms(seed))));
 
-test("a linear system's joint is (I − B)⁻¹·D·(I − B)⁻ᵀ", () => {
-  check((n, random) => {
+test("a linear system's joint is (I − B)⁻¹·D·(I − B)⁻ᵀ", async () => {
+  await check((n, random) => {
     const system = Matrix.eye(n);
     const equations = Array.from({ length: n }, (_, i) => {
       const parents = Array.from({ length: i }, (_, j) => [j, 2 * random() - 1]).filter(() => random() < 0.5);
@@ -35,8 +35,8 @@ test("a linear system's joint is (I − B)⁻¹·D·(I − B)⁻ᵀ", () => {
   expect(() => linearGaussianJoint([{ intercept: 0, variance: 1, parents: [[0, 1]] }])).toThrow(ShapeError);
 });
 
-test("a covariance's root has its rank", () => {
-  check((n, random) => {
+test("a covariance's root has its rank", async () => {
+  await check((n, random) => {
     const rank = Math.ceil(random() * n);
     const factors = randomMatrix(n, rank, random);
     const covariance = factors.mmul(factors.transpose());
@@ -60,8 +60,8 @@ test("draws have the moments asked for and keep exact relations", () => {
   expectClose(draws.transpose().mmul(draws).div(20_000), covariance, 0.03);
 });
 
-test("general inverses and determinants match ml-matrix", () => {
-  check((n, random) => {
+test("general inverses and determinants match ml-matrix", async () => {
+  await check((n, random) => {
     const a = randomMatrix(n, n, random);
     expectClose(inverse(fromMatrix(a)), slowInverse(a), 1e-9);
     const { sign, log } = signedLogDeterminant(fromMatrix(a));

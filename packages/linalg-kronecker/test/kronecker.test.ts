@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { inverse, LuDecomposition, Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import {
@@ -41,8 +41,8 @@ function randomPair(sizes, rows, columns, random) {
   return [KroneckerMatrix.fromRho({ sizes, rows, columns, rho: (s, t) => rho[s][t] }), ground];
 }
 
-test("sums, products and transposes match the ground matrices", () => {
-  fc.assert(
+test("sums, products and transposes match the ground matrices", async () => {
+  await fc.assert(
     fc.property(sizes, blocks, blocks, blocks, fc.nat(), (sizes, rows, middle, columns, seed) => {
       const random = uniforms(seed);
       const [a, groundA] = randomPair(sizes, rows, middle, random);
@@ -59,8 +59,8 @@ test("sums, products and transposes match the ground matrices", () => {
   );
 });
 
-test("inverses, solves and determinants match the ground matrices", () => {
-  fc.assert(
+test("inverses, solves and determinants match the ground matrices", async () => {
+  await fc.assert(
     fc.property(sizes, blocks, fc.nat(), (sizes, rows, seed) => {
       const random = uniforms(seed);
       const [a, ground] = randomPair(sizes, rows, rows, random);

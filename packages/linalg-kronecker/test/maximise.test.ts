@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { inverse, Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import { fromRows, maximise, uncertainty } from "../src";
@@ -24,7 +24,7 @@ test("Rosenbrock's valley, with and without a gradient", async () => {
 
 test("concave quadratics in a box meet the optimality conditions, and give their standard errors", async () => {
   await fc.assert(
-    fc.asyncProperty(fc.integer({ min: 1, max: 8 }), fc.nat(), async (n, seed) => {
+    fc.property(fc.integer({ min: 1, max: 8 }), fc.nat(), async (n, seed) => {
       const random = uniforms(seed);
       const a = randomCovariance(n, random);
       const centre = Array.from({ length: n }, () => 4 * random() - 2);

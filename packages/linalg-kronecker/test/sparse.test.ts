@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import { analyseSparse, CapacityError, ShapeError } from "../src";
@@ -53,9 +53,9 @@ const SHAPES = {
   grid: (size) => grid(Math.floor(Math.sqrt(size))),
 };
 
-test.each(Object.keys(SHAPES))("%s: solve, determinant, inverse and draws match dense algebra", (shape) => {
+test.each(Object.keys(SHAPES))("%s: solve, determinant, inverse and draws match dense algebra", async (shape) => {
   let sparseRows = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(), (seed) => {
       const random = uniforms(seed);
       const pick = (count) => Math.floor(random() * count);
@@ -102,34 +102,37 @@ test.each(Object.keys(SHAPES))("%s: solve, determinant, inverse and draws match 
   expect(sparseRows).toBeGreaterThan(500);
 });
 
-test.each(Object.keys(SHAPES))("%s: a matrix large enough for rounds of elimination solves its equations", (shape) => {
-  fc.assert(
-    fc.property(fc.nat(), (seed) => {
-      const random = uniforms(seed);
-      const pick = (count) => Math.floor(random() * count);
-      const size = 2000 + pick(2000);
-      const pattern = patternOf(size, SHAPES[shape](size, pick));
-      const { rows, columns } = pattern;
-      const values = valuesFor(pattern, random);
-      const factor = analyseSparse(pattern).factor(values);
-      const { diagonal, entries } = factor.selectedInverse();
-      const j = pick(size);
-      const unit = new Float64Array(size).with(j, 1);
-      const column = unit.slice();
-      factor.solve(column);
-      const rebuilt = new Float64Array(size);
-      let trace = 0;
-      values.forEach((value, k) => {
-        rebuilt[rows[k]] += value * column[columns[k]];
-        if (k >= size) rebuilt[columns[k]] += value * column[rows[k]];
-        trace += (k < size ? 1 : 2) * value * entries[k];
-      });
-      expectClose(rebuilt, unit);
-      expectClose([diagonal[j], trace / size], [column[j], 1]);
-    }),
-    { numRuns: 5 },
-  );
-});
+test.each(Object.keys(SHAPES))(
+  "%s: a matrix large enough for rounds of elimination solves its equations",
+  async (shape) => {
+    await fc.assert(
+      fc.property(fc.nat(), (seed) => {
+        const random = uniforms(seed);
+        const pick = (count) => Math.floor(random() * count);
+        const size = 2000 + pick(2000);
+        const pattern = patternOf(size, SHAPES[shape](size, pick));
+        const { rows, columns } = pattern;
+        const values = valuesFor(pattern, random);
+        const factor = analyseSparse(pattern).factor(values);
+        const { diagonal, entries } = factor.selectedInverse();
+        const j = pick(size);
+        const unit = new Float64Array(size).with(j, 1);
+        const column = unit.slice();
+        factor.solve(column);
+        const rebuilt = new Float64Array(size);
+        let trace = 0;
+        values.forEach((value, k) => {
+          rebuilt[rows[k]] += value * column[columns[k]];
+          if (k >= size) rebuilt[columns[k]] += value * column[rows[k]];
+          trace += (k < size ? 1 : 2) * value * entries[k];
+        });
+        expectClose(rebuilt, unit);
+        expectClose([diagonal[j], trace / size], [column[j], 1]);
+      }),
+      { numRuns: 5 },
+    );
+  },
+);
 
 test("rows without a pivot are named, and count as absent", () => {
   const pattern = patternOf(60, [[7, 31]]);

@@ -1,5 +1,5 @@
 import { discreteAnswer, NormalAnswer, QueryError } from "@liftpgm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { DOMParser } from "linkedom";
 import { describe, expect, test } from "vitest";
 import { thinBand } from "../src/bins";
@@ -138,8 +138,8 @@ describe("a series", () => {
     expect(rest.map(({ name }) => name)).toEqual(["lead"]);
   });
 
-  test("keeps its extremes when it is thinned", () => {
-    fc.assert(
+  test("keeps its extremes when it is thinned", async () => {
+    await fc.assert(
       fc.property(fc.array(fc.integer(), { minLength: 1, maxLength: 300, size: "max" }), (means) => {
         const band = {
           xs: means.map((_, i) => i),
@@ -166,10 +166,10 @@ test("names stay text in SVG and HTML", () => {
   expect(plotSvg(result)).not.toContain("\u0001");
 });
 
-test("any finite answers give finite coordinates", () => {
+test("any finite answers give finite coordinates", async () => {
   const number = fc.double({ min: -1e100, max: 1e100, noNaN: true }).map((x) => (Math.abs(x) < 1e-200 ? 0 : x));
   const moments = fc.array(fc.tuple(number, number.map(Math.abs)), { minLength: 1, maxLength: 80, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(moments, fc.boolean(), (list, timed) => {
       const answers = list.map(([mean, variance], i) => normal(`level(${i})`, mean, variance));
       expect(plotSvg({ answers }, { columns: timed ? seriesColumns("number") : [] })).not.toMatch(/NaN|Infinity/);

@@ -2,7 +2,7 @@ import { seededRandom } from "@liftpgm/core";
 import { settingOf, tuplesOf } from "@liftpgm/reference/discrete-ground";
 import { randomScenario } from "@liftpgm/reference/discrete-scenarios";
 import { enumeratePosterior } from "@liftpgm/reference/discrete-worlds";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ImpossibleEvidenceError, ModelError, parfactorModel } from "../src";
 
@@ -110,17 +110,17 @@ function compare(posterior, { model, interventions }, evidence, random) {
   return true;
 }
 
-function forScenarios(shape, check) {
+async function forScenarios(shape, check) {
   const property = fc.property(fc.noBias(fc.integer()), (seed) => {
     const random = seededRandom(seed);
     const scenario = randomScenario(random, shape);
     check(scenario, parfactorModel(scenario.model), random);
   });
-  fc.assert(property, { numRuns: RUNS, endOnFailure: true });
+  await fc.assert(property, { numRuns: RUNS, endOnFailure: true });
 }
 
-test("with two logical variables and unary evidence, every answer is right and nothing is grounded", () => {
-  forScenarios({ ...SMALL, relationEvidence: false }, (scenario, compiled, random) => {
+test("with two logical variables and unary evidence, every answer is right and nothing is grounded", async () => {
+  await forScenarios({ ...SMALL, relationEvidence: false }, (scenario, compiled, random) => {
     const posterior = compiled.condition(scenario.evidence, { do: scenario.interventions });
     if (!compare(posterior, scenario, scenario.evidence, random)) return;
     const everything = Object.keys(scenario.model.variables).map((key) => key.replace(/\b[PQ]\b/g, "*"));
@@ -129,8 +129,8 @@ test("with two logical variables and unary evidence, every answer is right and n
   });
 });
 
-test("with three logical variables and evidence on relations, with or without the tree", () => {
-  forScenarios({ ...SMALL, mostLogvars: 3 }, (scenario, compiled, random) => {
+test("with three logical variables and evidence on relations, with or without the tree", async () => {
+  await forScenarios({ ...SMALL, mostLogvars: 3 }, (scenario, compiled, random) => {
     const method = random.uniform() < 0.5 ? "tree" : "elimination";
     const posterior = compiled.condition(scenario.evidence, { do: scenario.interventions, method });
     compare(posterior, scenario, scenario.evidence, random);
@@ -138,8 +138,8 @@ test("with three logical variables and evidence on relations, with or without th
   });
 });
 
-test("no message outlives its selectors or its evidence", () => {
-  forScenarios({ ...SMALL, mostWorlds: 600 }, (scenario, compiled, random) => {
+test("no message outlives its selectors or its evidence", async () => {
+  await forScenarios({ ...SMALL, mostWorlds: 600 }, (scenario, compiled, random) => {
     const history = [
       { evidence: scenario.evidence, posterior: compiled.condition(scenario.evidence, { do: scenario.interventions }) },
     ];

@@ -72,8 +72,12 @@ test("the docs' programs type-check", () => {
     compilerOptions: { moduleDetection: "force" },
   };
   writeFileSync(join(programs, "tsconfig.json"), JSON.stringify(config));
-  const { stdout } = spawnSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", programs], {
-    encoding: "utf8",
-  });
+  const { stdout } = spawnSync(
+    process.execPath,
+    [join(root, "node_modules/@typescript/native/bin/tsc"), "-p", programs],
+    {
+      encoding: "utf8",
+    },
+  );
   expect(stdout).toBe("");
 });

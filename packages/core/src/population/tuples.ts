@@ -41,7 +41,7 @@ export class TupleIndex {
   /** The first row that equals `tuple`, or -1. */
   find(tuple: ArrayLike<number>): number {
     if (this.slots) return this.slots[this.slotOf(this.slots, tuple)] - 1;
-    for (let low = 0, high = this.rows; low < high; ) {
+    for (let low = 0, high = this.rows; low < high;) {
       const middle = (low + high) >>> 1;
       const order = this.compare(middle, tuple);
       if (order === 0) return middle;

@@ -51,7 +51,7 @@ function floorsOf(block: Block, basis?: Basis): Float64Array {
   const [transition, noise] = plainMove(block.move(1, 0), basis);
   const own = new Float64Array(size).map((_, i) => noise[i * (size + 1)]);
   const reached = own.slice();
-  for (let grown = true; grown; ) {
+  for (let grown = true; grown;) {
     grown = false;
     for (let i = 0; i < size; i++) {
       if (reached[i] !== 0) continue;

@@ -47,7 +47,7 @@ export class PlainFilter {
     this.chunks = [];
     const firstAsked = span.first < span.end ? asked[span.first] : span.to;
     let first = indexAfter(asked, span.first, span.end, head - 1);
-    for (let from = head; from < span.to; ) {
+    for (let from = head; from < span.to;) {
       let to = Math.min(from < firstAsked ? firstAsked : span.to, from + room.mostEvents);
       if (first + mostRequests < span.end) to = Math.min(to, asked[first + mostRequests]);
       // Only a query that repeats its terms asks more of one event than the room holds.

@@ -27,7 +27,7 @@ export class Copies implements DataSets {
     this.count = axes.reduce((product, { seats }, a) => product * seats[cells[a]], 1);
     this.hasWeights = axes.some((axis, a) => lastSeatWeight(axis, cells[a]) > 1);
     this.offsets = new Int32Array(given.length);
-    for (let end = 0; end < given.length; ) {
+    for (let end = 0; end < given.length;) {
       const variable = graph.variables[given[end]];
       const { offsets, values } = projections.of(projections.lifting.network.variables[variable], domains);
       for (; end < given.length && graph.variables[given[end]] === variable; end++) {

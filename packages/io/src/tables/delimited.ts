@@ -72,7 +72,7 @@ export function delimitedGrid(file: TextFile, isKnown: (header: string) => boole
     capacity: countLineEnds(file.text),
     usualDecimal: delimiter === ";" ? undefined : ".",
     forEachRow(visit) {
-      for (const rows = new Scanner(file, delimiter, offset, line); rows.next(); ) visit(rows.row);
+      for (const rows = new Scanner(file, delimiter, offset, line); rows.next();) visit(rows.row);
     },
   };
 }

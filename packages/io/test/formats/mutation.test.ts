@@ -1,6 +1,6 @@
 import { LiftpgmError } from "@liftpgm/core";
 import { parfactorModel } from "@liftpgm/switched-ljt";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readFormat } from "../../src/formats";
 import { SAMPLES } from "./samples";
@@ -20,9 +20,9 @@ function mutants(text) {
 
 test.each(Object.entries(SAMPLES))(
   "a mutated %s file gives a model that compiles or an error with its place",
-  (format, text) => {
+  async (format, text) => {
     let models = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(mutants(text), (mutant) => {
         let imported: ReturnType<typeof readFormat>;
         try {

@@ -1,5 +1,5 @@
 import { ModelError, TooCostlyError } from "@liftpgm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readFormat } from "../../src/formats";
 import { SAMPLES } from "./samples";
@@ -112,7 +112,7 @@ describe("MLN", () => {
     ]);
   });
 
-  test("tables match a direct evaluation, written with as few parentheses as precedence allows", () => {
+  test("tables match a direct evaluation, written with as few parentheses as precedence allows", async () => {
     const operators = [
       ["<=>", (p, q) => p === q],
       ["=>", (p, q) => !p || q],
@@ -132,7 +132,7 @@ describe("MLN", () => {
         })),
       ),
     }));
-    fc.assert(
+    await fc.assert(
       fc.property(formula, ({ text, holds }) => {
         const [{ over, table }] = factorsOf(`${text}.`);
         const names = over.split(", ").reverse();

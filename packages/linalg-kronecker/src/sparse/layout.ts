@@ -89,7 +89,7 @@ export class Layout {
     const width = this.first[s + 1] - first;
     if (row < first + width) return this.offsets[s] + (row - first) * width;
     let low = this.belowStart[s];
-    for (let high = this.belowEnd[s] - 1; low < high; ) {
+    for (let high = this.belowEnd[s] - 1; low < high;) {
       const middle = (low + high) >>> 1;
       if (this.rows[middle] < row) low = middle + 1;
       else high = middle;

@@ -111,7 +111,7 @@ function* scoresToTry(sizes: readonly number[], scopes: Scopes): Generator<Score
   yield byWeightedFill;
   yield bySweep(scopes);
   yield* [byFill, bySize];
-  for (const random = seededRandom(1); ; ) {
+  for (const random = seededRandom(1); ;) {
     for (const score of [byWeightedFill, byFill]) {
       const noise = sizes.map(() => 1 + random.uniform());
       yield (variable, ...measures) => noise[variable] * score(variable, ...measures);

@@ -89,7 +89,7 @@ function plan(
     ({ key }) => !kept.has(key),
     ({ logvars }) => logvars.length > 0,
   );
-  for (let looked = 0; ; ) {
+  for (let looked = 0; ;) {
     const sum = workspace.cheapestSum();
     if (sum && sum.size <= SMALL_SUM) {
       workspace.sumOut(sum);

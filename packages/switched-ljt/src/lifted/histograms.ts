@@ -82,7 +82,7 @@ export class Histograms {
     const sums = new Float64Array(this.types);
     sums[this.types - 1] = this.members;
     for (let type = this.types - 2, rest = index; rest > 0; rest -= indexStep(sums[type], type), type--) {
-      for (let high = sums[type + 1]; sums[type] < high; ) {
+      for (let high = sums[type + 1]; sums[type] < high;) {
         const middle = Math.ceil((sums[type] + high) / 2);
         if (indexStep(middle, type) <= rest) sums[type] = middle;
         else high = middle - 1;

@@ -29,7 +29,7 @@ class Product implements Recipe, Slab {
   slabs(): Iterable<Slab> {
     const least = Math.max(SLAB_LENGTH, this.runLength);
     let outer = this.sizes.length;
-    for (let length = 1; outer > 0 && length < least; ) length *= this.sizes[--outer];
+    for (let length = 1; outer > 0 && length < least;) length *= this.sizes[--outer];
     return outer === 0 ? [this] : this.slabsAlong(outer);
   }
 

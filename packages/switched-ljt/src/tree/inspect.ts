@@ -33,7 +33,7 @@ export function describeTree({ variables }: Structure, { clusters }: JunctionTre
     for (const variable of own) {
       if (parent >= 0 && clusters[parent].gatedLike === gatedLike && clusters[parent].variables.has(variable)) continue;
       for (const earlier of tops[variable].filter((top) => canOpenTogether(clusters[top].gatedLike, gatedLike))) {
-        for (let [high, low] = [earlier, c]; high !== low; ) {
+        for (let [high, low] = [earlier, c]; high !== low;) {
           const above = clusters[low].parent;
           extended[above].add(variable);
           [high, low] = [Math.min(high, above), Math.max(high, above)];

@@ -1,7 +1,6 @@
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-const root: string = fileURLToPath(new URL(".", import.meta.url));
+const root: string = import.meta.dirname;
 
 const tests: string = "{packages,apps,tooling}/*/test/**";
 /** Those that need Chromium, or install packages. */
@@ -12,8 +11,8 @@ export default defineConfig({
   resolve: {
     // Tests run on the sources, so that one package can be worked on without building the others.
     alias: [
-      { find: /^@liftpgm\/reference\/(.+)$/, replacement: `${root}tooling/reference/src/$1.ts` },
-      { find: /^@liftpgm\/([^/]+)$/, replacement: `${root}packages/$1/src/index.ts` },
+      { find: /^@liftpgm\/reference\/(.+)$/, replacement: `${root}/tooling/reference/src/$1.ts` },
+      { find: /^@liftpgm\/([^/]+)$/, replacement: `${root}/packages/$1/src/index.ts` },
     ],
   },
   test: {

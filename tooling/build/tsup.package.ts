@@ -4,7 +4,7 @@ export default defineConfig({
   entry: ["src/index.ts"],
   format: ["esm", "cjs"],
   platform: "neutral",
-  target: "es2023",
+  target: "esnext",
   dts: true,
   clean: true,
 });

@@ -6,7 +6,7 @@ export default defineConfig({
   entry: Object.fromEntries(readdirSync("packages").map((name) => [name, `packages/${name}/src/index.ts`])),
   outDir: "dist/lib",
   platform: "neutral",
-  target: "es2023",
+  target: "esnext",
   // ES modules alone, which Node can also `require`: the entries then share one copy of the error classes.
   format: "esm",
   dts: true,

@@ -2,12 +2,11 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { afterAll, expect, test } from "vitest";
 import { SAMPLES } from "../../../packages/io/test/models";
 
 // These tests run the bundled program: `pnpm run bundle` builds it.
-const program = fileURLToPath(new URL("../../../dist/liftpgm.cjs", import.meta.url));
+const program = join(import.meta.dirname, "../../../dist/liftpgm.cjs");
 const folder = mkdtempSync(join(tmpdir(), "liftpgm-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 

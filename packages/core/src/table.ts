@@ -88,8 +88,7 @@ export function codedColumn(column: Column): CodedColumn {
       let code = codeOfCell.get(cell);
       if (code === undefined) {
         const text = textOf(cell);
-        code = codeOfText.get(text) ?? codeOfText.size;
-        codeOfText.set(text, code);
+        code = codeOfText.getOrInsert(text, codeOfText.size);
         codeOfCell.set(cell, code);
       }
       codes[row] = code;

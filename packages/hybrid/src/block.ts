@@ -5,7 +5,6 @@ import { coefficientsOf, type Spreads, spreadsOf } from "./cases";
 import type { Configurations } from "./configurations";
 import { configurationOf, countConfigurations, type Network, parentsFirst } from "./network";
 import { Layout, NoisyGaussian } from "./noisy-gaussian";
-import { remember } from "./remember";
 
 /** What it takes to set up one configuration, counted as operations. */
 const OVERHEAD = 5000;
@@ -124,7 +123,7 @@ export class Block {
     const found = { means: [], variances: [] };
     conditional.addMoments(this.mean, this.evidence, hiddenPositions, found);
     for (let i = 0; i < hidden.length; i++) values[hidden[i]] = found.means[i];
-    return remember(this.covariances, conditional, () => conditional.covarianceOf(hiddenPositions));
+    return this.covariances.getOrInsertComputed(conditional, () => conditional.covarianceOf(hiddenPositions));
   }
 
   /** Fills the vectors for the configuration in `values`, and returns its Gaussian. */

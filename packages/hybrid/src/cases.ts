@@ -1,6 +1,5 @@
 import type { LinearEquation } from "@liftpgm/linalg-kronecker";
 import type { Node } from "./network";
-import { remember } from "./remember";
 
 /** A variable's cases, numbered alike where they differ only in their intercept. */
 export interface Spreads {
@@ -10,7 +9,9 @@ export interface Spreads {
 
 export function spreadsOf(cases: readonly LinearEquation[]): Spreads {
   const numbers = new Map<string, number>();
-  const ofCase = cases.map(({ variance, parents }) => remember(numbers, `${variance};${parents}`, () => numbers.size));
+  const ofCase = cases.map(({ variance, parents }) =>
+    numbers.getOrInsertComputed(`${variance};${parents}`, () => numbers.size),
+  );
   return { count: numbers.size, ofCase };
 }
 
@@ -18,7 +19,7 @@ const coefficients: WeakMap<Node, Float64Array> = new WeakMap();
 
 /** For each case, its intercept and then a weight for each of the variable's parents. */
 export function coefficientsOf(node: Node): Float64Array {
-  return remember(coefficients, node, () => {
+  return coefficients.getOrInsertComputed(node, () => {
     const width = node.parents.length + 1;
     const numbers = new Float64Array(node.cases.length * width);
     node.cases.forEach(({ intercept, parents }, c) => {

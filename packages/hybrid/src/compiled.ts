@@ -27,7 +27,6 @@ import { graphOf, planOf, planOfRows } from "./plan";
 import { HybridPosterior } from "./posterior";
 import { type Question, questionOf } from "./question";
 import { type ReadModel, readModel } from "./read-model";
-import { remember } from "./remember";
 import type { HybridNetworkModel } from "./schema";
 import { type Structure, structuresFor } from "./structure";
 
@@ -160,7 +159,7 @@ export class HybridNetwork
     const answerRow = (row: number): HybridRowAnswer => {
       const inference = infer(valuesOfRow(rows, row), rows.placeOf(row));
       const { structure } = inference;
-      const question = remember(questions, structure, () => questionOf(structure, query, joint));
+      const question = questions.getOrInsertComputed(structure, () => questionOf(structure, query, joint));
       return answerQuestion(inference, question);
     };
     return { count: rows.count, answerRow };

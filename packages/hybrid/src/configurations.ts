@@ -57,8 +57,7 @@ export function project(
   const places = Int32Array.from(whole.weights, (weight, c) => {
     whole.assign(c, scratch);
     const key = variables.map((variable) => scratch[variable]).join();
-    const place = placeOfKey.get(key) ?? firsts.push(c) - 1;
-    placeOfKey.set(key, place);
+    const place = placeOfKey.getOrInsertComputed(key, () => firsts.push(c) - 1);
     weights[place] = (weights[place] ?? 0) + weight;
     return place;
   });

@@ -1,6 +1,5 @@
 import { Block, type Room } from "./block";
 import type { Network } from "./network";
-import { remember } from "./remember";
 import { TableFactor } from "./table-factor";
 
 /** The blocks and factors of one job. Patterns of missing cells that agree on a part's variables share that part. */
@@ -14,12 +13,11 @@ export class Parts implements Room {
   blockOf(members: readonly number[], isHidden: (variable: number) => boolean): Block {
     let key = "";
     for (const member of members) key += this.keyOf(member, isHidden);
-    return remember(this.blocks, key, () => new Block(this.network, members, isHidden, this));
+    return this.blocks.getOrInsertComputed(key, () => new Block(this.network, members, isHidden, this));
   }
 
   factorOf(variable: number, isHidden: (variable: number) => boolean): TableFactor {
-    return remember(
-      this.factors,
+    return this.factors.getOrInsertComputed(
       this.keyOf(variable, isHidden),
       () => new TableFactor(this.network, variable, isHidden),
     );

@@ -3,7 +3,6 @@ import type { Block } from "./block";
 import { Elimination, type Survey, survey } from "./elimination";
 import { ancestorsOf, type Network, parentsFirst } from "./network";
 import { Parts } from "./parts";
-import { remember } from "./remember";
 import type { TableFactor } from "./table-factor";
 
 /** What is known of a variable: nothing, its observed value, or the value that an intervention gives it. */
@@ -84,7 +83,7 @@ export class Structure {
    * independent given the discrete variables. Otherwise a target needn't wait on its neighbours' discrete parents.
    */
   groupsOf(targets: readonly number[], together: boolean): readonly Group[] {
-    return remember(this.groupings, `${together}${targets}`, () => {
+    return this.groupings.getOrInsertComputed(`${together}${targets}`, () => {
       const wanted = new Set(targets);
       const groups = this.partition([...this.relevant, ...this.beyondEvidence(targets)]).flatMap((members) => {
         const own = members.filter((member) => wanted.has(member));
@@ -112,7 +111,7 @@ export class Structure {
     const whole = this.eliminationOf(variables, []);
     const places = whole.enumeration?.placesIn(variables);
     if (!places) return { elimination: this.eliminationOf(variables, variables), places };
-    return remember(this.routes, variables, () => ({ elimination: whole, places }));
+    return this.routes.getOrInsertComputed(variables, () => ({ elimination: whole, places }));
   }
 
   surveyOf(sets: readonly (readonly number[])[]): Survey {
@@ -125,7 +124,7 @@ export class Structure {
     if (group.block.configurations <= FEW_CONFIGURATIONS) return [group];
     const targetsOf = new Map<Block, number[]>();
     for (const target of group.targets)
-      remember(targetsOf, this.groupsOf([target], true)[0].block, () => []).push(target);
+      targetsOf.getOrInsertComputed(this.groupsOf([target], true)[0].block, () => []).push(target);
     return Array.from(targetsOf, ([block, targets]) => ({ block, targets }));
   }
 
@@ -154,7 +153,7 @@ export class Structure {
         leaders[leaderOf(variable)] = leaderOf(parent);
     }
     const sets = new Map<number, number[]>();
-    for (const variable of continuous) remember(sets, leaderOf(variable), () => []).push(variable);
+    for (const variable of continuous) sets.getOrInsertComputed(leaderOf(variable), () => []).push(variable);
     return [...sets.values()];
   }
 }
@@ -182,7 +181,7 @@ export function structuresFor(
     if (latest && hasPattern(values, latest.roles)) return latest;
     let key = "";
     for (let i = 0; i < values.length; i++) if (Number.isNaN(values[i])) key += `${i},`;
-    latest = remember(kept, key, () => {
+    latest = kept.getOrInsertComputed(key, () => {
       if (parts.left <= 0) {
         kept.clear();
         parts = new Parts(network);

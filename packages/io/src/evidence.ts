@@ -91,9 +91,8 @@ export function readAssignments(texts: readonly string[], source: string): Sourc
   for (const text of texts) {
     const [, term, value] = (/^([^=(]+(?:\(.*?\)\s*)?)=(.*)$/s.exec(text) ?? []).map((part) => part.trim());
     if (!term || !value) throw new EvidenceError(`write TERM=VALUE, not ${quote(text)}`, { source });
-    const earlier = values.get(term) ?? value;
+    const earlier = values.getOrInsert(term, value);
     if (earlier !== value) throw new EvidenceError(`${term} is given as both ${earlier} and ${value}`, { source });
-    values.set(term, value);
   }
   return { source, values };
 }

@@ -77,14 +77,21 @@ export function groupAnswers(result: Result, level: number): Groups {
   const z = -normalQuantile(tail);
   visitAnswers(result, (answer, name, label) => {
     if (isDiscrete(answer)) {
-      const group = discrete.get(name) ?? { name, labels: [], answers: [] };
-      if (group.labels.push(label) === 1) discrete.set(name, group);
+      const group = discrete.getOrInsertComputed(name, () => ({ name, labels: [], answers: [] }));
+      group.labels.push(label);
       group.answers.push(answer);
       return;
     }
     const distribution = isContinuous(answer) ? answer : undefined;
-    const group = continuous.get(name) ?? { name, labels: [], means: [], lows: [], highs: [], first: distribution };
-    if (group.labels.push(label) === 1) continuous.set(name, group);
+    const group = continuous.getOrInsertComputed(name, () => ({
+      name,
+      labels: [],
+      means: [],
+      lows: [],
+      highs: [],
+      first: distribution,
+    }));
+    group.labels.push(label);
     const skewed = distribution instanceof NormalAnswer ? undefined : distribution;
     // Moments alone give no interval: a count is often far from normal.
     const reach = (distribution ? z : 1) * answer.standardDeviation;

@@ -59,16 +59,15 @@ class Observed {
   }
 
   of(key: string): Map<string, Points> {
-    const variables = this.bySeries.get(key) ?? new Map<string, Points>();
-    if (variables.size === 0) this.bySeries.set(key, variables);
+    const variables = this.bySeries.getOrInsertComputed(key, () => new Map());
     return variables;
   }
 
   private add(key: string, name: string, time: number, value: number): void {
     if (Number.isNaN(time + value)) return;
     const variables = this.of(key);
-    const points = variables.get(name) ?? { times: [], values: [] };
-    if (points.times.push(time) === 1) variables.set(name, points);
+    const points = variables.getOrInsertComputed(name, () => ({ times: [], values: [] }));
+    points.times.push(time);
     points.values.push(value);
   }
 

@@ -34,22 +34,8 @@ export class Memo {
   }
 
   private anchorOf(source: object): Anchor {
-    return cached(this.anchors, source, () => ({ serial: ++this.serials, results: undefined }));
+    return this.anchors.getOrInsertComputed(source, () => ({ serial: ++this.serials, results: undefined }));
   }
-}
-
-/** The map's entry, which is made if there is none. */
-export function cached<K, V>(
-  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
-  key: K,
-  make: () => V,
-): V {
-  let value = map.get(key);
-  if (value === undefined) {
-    value = make();
-    map.set(key, value);
-  }
-  return value;
 }
 
 /** Makes the value on the first call, and keeps it. */

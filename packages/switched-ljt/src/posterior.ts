@@ -22,7 +22,7 @@ import type { Engine, ParfactorOptions } from "./inference/engine";
 import { ConfigurationMixture } from "./inference/mixture";
 import { type ParfactorPlan, planOf } from "./inference/plan";
 import { type GroundTerm, isCount, type Query, readQuery, termAt } from "./inference/terms";
-import { cached, once } from "./memo";
+import { once } from "./memo";
 import { productOf, stridesOf } from "./tables/indexing";
 
 /** Moments for `count(...)`, and probabilities for any other term. */
@@ -148,7 +148,7 @@ export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnsw
         const subject = part.subject(i);
         const distribution = mixture.marginal(term);
         const make = (): DiscreteAnswer => discreteAnswer(subject, term.variable.values, distribution);
-        const { values, probabilities } = cached(byCell, distribution, make);
+        const { values, probabilities } = byCell.getOrInsertComputed(distribution, make);
         answers.push(Object.assign(subject, { values, probabilities }));
       }
     }

@@ -18,7 +18,7 @@ function writeProgram({ page, line, code }) {
 /** The shown output as a pattern, in which a line of `...` stands for any lines. */
 function patternOf(shown) {
   const lines = shown.split("\n").map((line) => line.trimEnd());
-  const literal = (line) => `${line.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")} *\\n`;
+  const literal = (line) => `${RegExp.escape(line)} *\\n`;
   return new RegExp(`^${lines.map((line) => (line === "..." ? "(.*\\n)*?" : literal(line))).join("")}$`);
 }
 

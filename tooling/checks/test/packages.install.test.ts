@@ -3,7 +3,6 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import ts from "typescript";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { blocksOf, closureOf, manifestOf, published, root } from "./repository";
 
@@ -46,8 +45,7 @@ function expectUsable(folder, name, code) {
   writeFileSync(join(folder, "required.cts"), `import library = require("${name}");\nexport = library;`);
   const types = ["--types", "node", "--typeRoots", join(root, "node_modules/@types")];
   tool(folder, "tsc", "--noEmit", "--strict", "--module", "nodenext", ...types, "example.mts", "required.cts");
-  writeFileSync(join(folder, "example.mjs"), ts.transpile(code, { module: "esnext", target: "esnext" }));
-  expect(run(folder, "node", "example.mjs").trim()).not.toBe("");
+  expect(run(folder, "node", "example.mts").trim()).not.toBe("");
   const exportsOf = (load) =>
     run(folder, "node", "-e", `(async () => console.log(Object.keys(${load}("${name}")).sort().join()))()`);
   expect(exportsOf("require")).toBe(exportsOf("await import"));
@@ -96,7 +94,7 @@ describe("packed", () => {
 test(
   "the repository installs from a git URL",
   () => {
-    const user = project("liftpgm", `git+${pathToFileURL(root).href.replace(/\/$/, "")}`);
+    const user = project("liftpgm", `git+${pathToFileURL(root)}`);
     expectMainJob(user);
     expectUsable(user, "liftpgm/gbn-lifted", firstExample("packages/gbn-lifted").replaceAll("@liftpgm/", "liftpgm/"));
   },

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const root = fileURLToPath(new URL("../../..", import.meta.url));
+export const root = join(import.meta.dirname, "../../..");
 export const read = (path) => readFileSync(join(root, path), "utf8");
 export const foldersIn = (path) => readdirSync(join(root, path)).map((name) => `${path}/${name}`);
 export const filesIn = (path, ending) =>

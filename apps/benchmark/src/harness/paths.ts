@@ -1,6 +1,6 @@
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 
 /** A path from the repository's root. The benchmark runs from its bundle in apps/benchmark/dist. */
 export function fromRoot(path: string): string {
-  return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+  return join(import.meta.dirname, "../../..", path);
 }

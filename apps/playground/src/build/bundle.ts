@@ -1,7 +1,7 @@
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { build } from "esbuild";
 
-export const ROOT: string = fileURLToPath(new URL("../../../../", import.meta.url));
+export const ROOT: string = join(import.meta.dirname, "../../../../");
 
 /** The module `contents` and all that it imports, as one minified script for a browser. Paths start at the root. */
 export async function bundle(contents: string, define: Record<string, string> = {}): Promise<string> {
@@ -12,7 +12,7 @@ export async function bundle(contents: string, define: Record<string, string> = 
     bundle: true,
     platform: "browser",
     format: "iife",
-    target: "es2023",
+    target: "esnext",
     minify: true,
     write: false,
     logLevel: "error",

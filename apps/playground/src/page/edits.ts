@@ -1,11 +1,12 @@
 /* Sliders and selectors work by editing the user's text, so that what is shown is all that is computed. */
 
-const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** Where `name: NUMBER` gives a size under the model's `domains` key, outside comments. */
 function findCount(model: string, name: string): { start: number; end: number } | undefined {
   const code = model.replace(/(^|\s)#.*/g, (comment) => " ".repeat(comment.length));
-  const pattern = new RegExp(`domains["']?\\s*:.*?[\\s{,]["']?${literally(name)}["']?\\s*:\\s*(\\d[\\d.eE+]*)`, "dsu");
+  const pattern = new RegExp(
+    `domains["']?\\s*:.*?[\\s{,]["']?${RegExp.escape(name)}["']?\\s*:\\s*(\\d[\\d.eE+]*)`,
+    "dsu",
+  );
   const [start, end] = pattern.exec(code)?.indices?.[1] ?? [];
   return start === undefined || end === undefined ? undefined : { start, end };
 }

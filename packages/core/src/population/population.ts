@@ -37,7 +37,7 @@ export class Population {
     }
     const bySignature = new Map<Signature, Statement[]>();
     for (const statement of [...tables.flatMap(statementsOf), ...statements]) {
-      bySignature.set(statement.signature, [...(bySignature.get(statement.signature) ?? []), statement]);
+      bySignature.getOrInsert(statement.signature, []).push(statement);
     }
     const observations = new Map<string, Observations>();
     for (const [signature, own] of bySignature) {
@@ -71,10 +71,9 @@ export class Population {
   /** For each member of a nested domain, its member of the domain that it is `within`. */
   ownersOf(name: string): Int32Array {
     const inner = this.domain(name);
-    const owners =
-      this.owners.get(name) ?? readOwners(inner, this.domain(inner.definition.within as string), this.tables);
-    this.owners.set(name, owners);
-    return owners;
+    return this.owners.getOrInsertComputed(name, () =>
+      readOwners(inner, this.domain(inner.definition.within as string), this.tables),
+    );
   }
 
   /** A term's text, for a message. */

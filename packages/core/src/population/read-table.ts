@@ -40,7 +40,7 @@ export function readTable(vocabulary: Vocabulary, domains: DomainRegister, table
   const valueColumns: [Signature, Float64Array][] = [];
   for (const [name, column] of columns) {
     const signature = vocabulary.signatures.get(name);
-    if (!signature) members.set(name, [...(members.get(name) ?? []), memberColumn(domains, table, name, column)]);
+    if (!signature) members.getOrInsert(name, []).push(memberColumn(domains, table, name, column));
     else if (signature.values) valueColumns.push([signature, valueColumn(table, name, signature.values, column)]);
     else valueColumns.push([signature, numberColumn(table, name, column)]);
   }

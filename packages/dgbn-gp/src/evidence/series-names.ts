@@ -18,10 +18,7 @@ export class SeriesNames {
   /** The index of a series, which may be new. */
   add(key: readonly string[]): number {
     const text = key.length === 1 ? key[0] : key.join("\0");
-    const known = this.indices.get(text);
-    if (known !== undefined) return known;
-    this.indices.set(text, this.keys.length);
-    return this.keys.push(key) - 1;
+    return this.indices.getOrInsertComputed(text, () => this.keys.push(key) - 1);
   }
 
   /** The series whose keys match, where null matches anything. */

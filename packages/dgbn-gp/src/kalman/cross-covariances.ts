@@ -20,9 +20,8 @@ export class CrossCovariances {
       covariance[other * count + sum] += weight * shared;
     }
     covariance[sum * count + sum] += weight * weight * variance;
-    const own = this.vectors.get(sum) ?? new Float64Array(seed.length);
+    const own = this.vectors.getOrInsertComputed(sum, () => new Float64Array(seed.length));
     for (let i = 0; i < own.length; i++) own[i] += weight * seed[i];
-    this.vectors.set(sum, own);
   }
 
   /** Lets `change` alter each vector in place. */

@@ -170,9 +170,8 @@ export class Job {
     channels.forEach((channel, request) => {
       if (own[channel] === 0) return;
       const key = events[request] * own.length + channel;
-      const term = terms.get(key) ?? { variance: own[channel], slots: [] };
+      const term = terms.getOrInsertComputed(key, () => ({ variance: own[channel], slots: [] }));
       term.slots.push(slots[request]);
-      terms.set(key, term);
     });
     return terms.values();
   }

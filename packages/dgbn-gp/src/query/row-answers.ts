@@ -23,8 +23,7 @@ export class RowAnswers {
     if (sum !== undefined || curve.events[0] < 0) return undefined;
     const { timeline } = this.inference;
     const key = `${curve.variable} ${curve.series}`;
-    const kept = this.kept.get(key) ?? { asks: 0 };
-    this.kept.set(key, kept);
+    const kept = this.kept.getOrInsertComputed(key, () => ({ asks: 0 }));
     const rows = rowCurve(timeline, curve.variable, curve.series);
     if (kept.asks++ === ASKS_BEFORE_KEEPING) {
       try {

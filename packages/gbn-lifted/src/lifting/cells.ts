@@ -44,8 +44,9 @@ export function sharedCells(network: Network, population: Population, axes: Axes
     const grid = variable.domains.reduce((size, name) => size * (axes.get(name) as Axis).count, 1);
     if (terms.values.length === 0 || (terms.values.length === grid && !labels)) continue;
     variable.domains.forEach((name, a) => {
-      const [low, high] = sums.get(name) ?? [0, 1].map(() => new Int32Array((axes.get(name) as Axis).count));
-      sums.set(name, [low, high]);
+      const [low, high] = sums.getOrInsertComputed(name, () =>
+        [0, 1].map(() => new Int32Array((axes.get(name) as Axis).count)),
+      );
       addHashes(low, high, terms.members, a, labels, variable.index);
     });
   }

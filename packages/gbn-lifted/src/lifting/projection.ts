@@ -18,9 +18,7 @@ export class Projections {
 
   of(variable: Variable, domains: readonly string[]): Projection {
     const key = `${variable.index}:${domains}`;
-    const projection = this.known.get(key) ?? project(this.lifting, variable, domains);
-    this.known.set(key, projection);
-    return projection;
+    return this.known.getOrInsertComputed(key, () => project(this.lifting, variable, domains));
   }
 }
 

@@ -4,7 +4,6 @@ import type { Block } from "../block";
 import { CERTAIN } from "../configurations";
 import type { Inference } from "../inference";
 import { assignConfiguration, configurationOf, type Network } from "../network";
-import { remember } from "../remember";
 import { newStatistics, type Statistics } from "./statistics";
 
 /** The statistics of each variable, from those of the rows that observe it and all its parents. */
@@ -101,7 +100,7 @@ export function splitRows({ nodes }: Network, table: PlainRows): SplitRows {
         settled.push(row);
         continue;
       }
-      const first = mayRepeat ? remember(firsts, valuesOfRow(table, row).join(), () => row) : row;
+      const first = mayRepeat ? firsts.getOrInsertComputed(valuesOfRow(table, row).join(), () => row) : row;
       open.set(first, (open.get(first) ?? 0) + 1);
     }
   }

@@ -41,7 +41,7 @@ export class KernelMemory {
 
   constructor(doubles: number) {
     if (!(doubles <= WORKSPACE_LIMIT)) throw new CapacityError(doubles, WORKSPACE_LIMIT);
-    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(WASM), (char) => char.charCodeAt(0)));
+    compiled ??= new WebAssembly.Module(Uint8Array.fromBase64(WASM));
     const pages = Math.ceil((RESERVED + doubles + OVERHANG) / DOUBLES_PER_PAGE);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.exports = new WebAssembly.Instance(compiled, { env: { memory } }).exports;

@@ -1,5 +1,4 @@
 import { ANY, type Observations, type Population } from "@liftpgm/core";
-import { cached } from "../memo";
 import type { Factor, Variable } from "../model/structure";
 import { productOf } from "../tables/indexing";
 
@@ -61,7 +60,7 @@ export class Facts {
     const covered = (matching: readonly (readonly number[])[], position: number): number => {
       if (matching.length === 0 || position === domains.length) return Math.sign(matching.length);
       const byMember = new Map<number, (readonly number[])[]>([[ANY, []]]);
-      for (const pattern of matching) cached(byMember, pattern[position], () => []).push(pattern);
+      for (const pattern of matching) byMember.getOrInsertComputed(pattern[position], () => []).push(pattern);
       const open = byMember.get(ANY) ?? [];
       let [count, others] = [0, domains[position].size];
       for (const [member, own] of byMember) {

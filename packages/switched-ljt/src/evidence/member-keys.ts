@@ -1,5 +1,4 @@
 import { ANY, type Domain, groupRows, type MemberKey, type Observations } from "@liftpgm/core";
-import { cached } from "../memo";
 
 /* Keys that differ between any two members that some evidence tells apart. */
 
@@ -9,7 +8,7 @@ export function listsKey(domain: Domain, lists: Iterable<Iterable<number>>): Mem
   let count = 1;
   for (const list of lists) {
     const refined = new Map<number, number>();
-    for (const member of list) values[member] = cached(refined, values[member], () => count++);
+    for (const member of list) values[member] = refined.getOrInsertComputed(values[member], () => count++);
   }
   return { values, count };
 }

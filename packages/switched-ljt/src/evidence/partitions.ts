@@ -1,7 +1,7 @@
 import { type Domain, type MemberKey, type Observations, type Population, partition } from "@liftpgm/core";
 import { type Cell, newCell, type Parfactor } from "../lifted/parfactor";
 import type { Division } from "../lifted/split";
-import { cached, type Memo } from "../memo";
+import type { Memo } from "../memo";
 import type { Factor, Membership, Variable } from "../model/structure";
 import { listsKey, relationKeys, valueKey } from "./member-keys";
 
@@ -70,7 +70,7 @@ export class Partitioner {
       if (!known || (next.parts.size > known.parts.size && refines(next, known))) layout.set(name, next);
       else if (!refines(known, next)) {
         apart ??= new Map();
-        cached(apart, name, () => new Set()).add(next);
+        apart.getOrInsertComputed(name, () => new Set()).add(next);
       }
     }
     for (const [name, others] of apart ?? []) layout.set(name, this.join(name, layout.get(name) as Partition, others));
@@ -155,7 +155,7 @@ export function divisionOf(parfactors: readonly Parfactor[], coarse: Layout, fin
     const finer = fine.get(name) as Partition;
     if (finer === own) continue;
     const cells = own.listed && !isUsed(own.cells[1]) ? new Set([...own.listed].map(finer.cellOf)) : finer.cells;
-    for (const cell of cells) cached(division, own.cellOf(cell.member), () => []).push(cell);
+    for (const cell of cells) division.getOrInsertComputed(own.cellOf(cell.member), () => []).push(cell);
   }
   return division;
 }

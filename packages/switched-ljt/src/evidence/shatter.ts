@@ -9,7 +9,6 @@ import {
   timesGroundings,
 } from "../lifted/parfactor";
 import { forEachPlacement, type Placement } from "../lifted/split";
-import { cached } from "../memo";
 import type { Factor, FactorAtom, Variable } from "../model/structure";
 import { productOf } from "../tables/indexing";
 import { add, times, type Wide, ZERO } from "../tables/wide";
@@ -112,7 +111,7 @@ class Shatterer {
       const value = this.setting.facts.valueOf(atom.variable, membersOf(atom, placement));
       return Number.isNaN(value) ? freeLike(atoms.findIndex((other) => sameAtom(other, atoms[a]))) : value;
     });
-    const { table, atoms: left } = cached(this.slices, pattern.join(), () => absorb(factor, pattern));
+    const { table, atoms: left } = this.slices.getOrInsertComputed(pattern.join(), () => absorb(factor, pattern));
     const copy = release({ logvars: [...placement.logvars], atoms: left.map((a) => atoms[a]), table, power: 1 });
     this.parfactors.push(copy);
     return copy;

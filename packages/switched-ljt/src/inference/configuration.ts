@@ -2,7 +2,7 @@ import { ImpossibleEvidenceError, listNames, ModelError, type Random, TooCostlyE
 import type { Facts } from "../evidence/facts";
 import { combine, type Piece, type Setting } from "../evidence/piece";
 import { atomOf, type Block, type Cell, CONSTANT } from "../lifted/parfactor";
-import { cached, once } from "../memo";
+import { once } from "../memo";
 import { describeFactor, type Structure, type Variable } from "../model/structure";
 import { evaluate, pendingSteps } from "../tables/evaluate";
 import type { CountMoments } from "../tables/passes";
@@ -112,7 +112,7 @@ export class Configuration {
     if (Number.isNaN(fixed)) return this.answer(this.marginal(term));
     // Impossible evidence has no answers, not even its own.
     this.logWeight();
-    const points = cached(this.points, variable, (): Float64Array[] => []);
+    const points = this.points.getOrInsertComputed(variable, (): Float64Array[] => []);
     points[fixed] ??= new Float64Array(variable.size).fill(1, fixed, fixed + 1);
     return points[fixed];
   }
@@ -131,8 +131,10 @@ export class Configuration {
         persons.map((person, a) => (cells[a].isConstant ? CONSTANT : persons.indexOf(person))),
       ).block;
     };
-    const known = cached(this.marginals, variable, () => new Map());
-    return cached(known, cells.length === 1 ? cells[0] : blockOf().key, () => this.marginalOn(blockOf(), term));
+    const known = this.marginals.getOrInsertComputed(variable, () => new Map());
+    return known.getOrInsertComputed(cells.length === 1 ? cells[0] : blockOf().key, () =>
+      this.marginalOn(blockOf(), term),
+    );
   }
 
   count(variable: Variable, value: number): Question<CountMoments> {
@@ -176,7 +178,7 @@ export class Configuration {
 
   /** False if that is too costly. One term alone may not be, as it leaves the others barren. */
   private marginalsOfRelation(variable: Variable): Question<Map<string, Float64Array>> | false {
-    return cached(this.relations, variable, () => {
+    return this.relations.getOrInsertComputed(variable, () => {
       try {
         return askMarginals(this.setting, this.beliefAbout(variable).parfactors, (other) => other === variable);
       } catch (error) {
@@ -196,7 +198,7 @@ export class Configuration {
 
   private beliefAt(cluster: number): Belief {
     const { setting, messages } = this;
-    return cached(this.beliefs, cluster, () => {
+    return this.beliefs.getOrInsertComputed(cluster, () => {
       const { layout, parfactors } = combine(setting, messages().inbox(cluster));
       const isAsked = (variable: Variable): boolean =>
         variable.domains.length <= 1 && messages().homeOf(variable) === cluster;

@@ -3,7 +3,7 @@ import type { Piece } from "../evidence/piece";
 import { shatter } from "../evidence/shatter";
 import { eliminateInOrder, type GroundFactor, groundFactor } from "../ground/buckets";
 import { eliminationOrder, type Goal } from "../ground/order";
-import { cached, once } from "../memo";
+import { once } from "../memo";
 import { type Factor, scopeOf, type Variable } from "../model/structure";
 import { pendingSteps } from "../tables/evaluate";
 import { expectedCounts, normalised } from "../tables/passes";
@@ -34,7 +34,7 @@ function sliced({ atoms, table }: Factor, values: readonly number[]): GroundFact
 function withoutBarren(factors: readonly Factor[], isNeeded: (variable: Variable) => boolean): Factor[] {
   const users = new Map<Variable, Set<Factor>>();
   for (const factor of factors)
-    for (const { variable } of factor.atoms) cached(users, variable, () => new Set()).add(factor);
+    for (const { variable } of factor.atoms) users.getOrInsertComputed(variable, () => new Set()).add(factor);
   const kept = new Set(factors);
   const waiting = [...users.keys()];
   for (const variable of waiting) {

@@ -4,7 +4,7 @@ import { combine, type Piece, partitionsOf, type Setting } from "../evidence/pie
 import { eliminate } from "../lifted/eliminate";
 import { atomOf, type Block, type Cell, CONSTANT, onBlock, type Parfactor } from "../lifted/parfactor";
 import { singleOf, split, withRest } from "../lifted/split";
-import { cached, once } from "../memo";
+import { once } from "../memo";
 import type { Variable } from "../model/structure";
 import { type CountMoments, countMoments, drawValues, expectedCounts, normalised } from "../tables/passes";
 import { probe, type Table } from "../tables/table";
@@ -100,18 +100,16 @@ function singleOut(
     const cells = personsOf(population, term).map((person, a): Cell => {
       const cell = (layout.get(term.variable.domains[a]) as Partition).cellOf(term.members[a]);
       if (cell.isConstant) return cell;
-      return cached(
-        cached(singles, cell, () => new Map()),
-        person,
-        () => singleOf(cell, constants.has(person)),
-      );
+      return singles
+        .getOrInsertComputed(cell, () => new Map())
+        .getOrInsertComputed(person, () => singleOf(cell, constants.has(person)));
     });
     const { block } = atomOf(
       term.variable,
       cells,
       cells.map(({ isConstant }) => (isConstant ? CONSTANT : 0)),
     );
-    return cached(distinct, block.key, () => block);
+    return distinct.getOrInsertComputed(block.key, () => block);
   });
   const division = new Map([...singles].map(([cell, own]) => [cell, withRest(cell, [...own.values()])]));
   return { parfactors: split(parfactors, division, setting.budget), blocks };

@@ -2,7 +2,6 @@ import { formatCount, TooCostlyError } from "@liftpgm/core";
 import { type Budget, costOf } from "../budget";
 import { eliminateInOrder, groundFactor } from "../ground/buckets";
 import { eliminationOrder } from "../ground/order";
-import { cached } from "../memo";
 import { isVariable } from "../model/structure";
 import { pendingSteps } from "../tables/evaluate";
 import type { Remark, Table } from "../tables/table";
@@ -56,7 +55,8 @@ function groundSmallestCell(workspace: Workspace, lifted: readonly Parfactor[], 
 function eliminateGround(workspace: Workspace, { budget, keep = [] }: EliminationOptions): Table {
   const numbers = new Map<string, number>();
   const sizes: number[] = [];
-  const numberOf = ({ key, variable }: Block): number => cached(numbers, key, () => sizes.push(variable.size) - 1);
+  const numberOf = ({ key, variable }: Block): number =>
+    numbers.getOrInsertComputed(key, () => sizes.push(variable.size) - 1);
   const kept = keep.map(numberOf);
   for (const { block, parfactors } of workspace.usages.values()) {
     if (parfactors.size > 0 && numberOf(block) >= kept.length && isVariable(block.variable)) workspace.average(block);

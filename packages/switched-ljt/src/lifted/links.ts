@@ -1,5 +1,4 @@
 import { costOf } from "../budget";
-import { cached } from "../memo";
 import { isVariable } from "../model/structure";
 import { evaluate, pendingSteps } from "../tables/evaluate";
 import type { Table } from "../tables/table";
@@ -59,7 +58,12 @@ export function profileOf(unit: Unit, unitOf: ReadonlyMap<string, Unit>, maximis
     const ground = groundAtoms(atoms).sort((a, b) => (a.block.key < b.block.key ? -1 : 1));
     const context = ground.map(({ block }) => block.key).join();
     const rest = [...atomsOn(partner?.blocks ?? [], 1), ...ground];
-    const { parts } = cached(bundles, linkKey(partner, context), () => ({ partner, rest, context, parts: [] }));
+    const { parts } = bundles.getOrInsertComputed(linkKey(partner, context), () => ({
+      partner,
+      rest,
+      context,
+      parts: [],
+    }));
     for (const first of partner === unit ? [0, 1] : [own]) {
       parts.push({ atoms: renamed(atoms, (logvar) => (logvar === first ? 0 : 1)), table, power });
     }

@@ -1,5 +1,4 @@
 import FlatQueue from "flatqueue";
-import { cached } from "../memo";
 import { add, type Wide, ZERO } from "../tables/wide";
 import { type Block, constantFactor, type Parfactor, timesGroundings } from "./parfactor";
 import { isBarren, planSum, type Sum, summedOut } from "./sum-out";
@@ -96,7 +95,10 @@ export class Workspace {
   }
 
   private touch(block: Block): Usage {
-    const usage = cached(this.usages, block.key, (): Usage => ({ block, parfactors: new Set(), sum: undefined }));
+    const usage = this.usages.getOrInsertComputed(
+      block.key,
+      (): Usage => ({ block, parfactors: new Set(), sum: undefined }),
+    );
     usage.sum = undefined;
     this.changed.add(usage);
     return usage;

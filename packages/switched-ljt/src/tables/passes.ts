@@ -1,5 +1,4 @@
 import type { Random } from "@liftpgm/core";
-import { cached } from "../memo";
 import { accumulate } from "./arithmetic";
 import { sharesOf } from "./evaluate";
 import { type Recipe, type Slab, stepsOf, type Table } from "./table";
@@ -38,7 +37,8 @@ function scaleRuns(joint: Float64Array, runLength: number, factors: Float64Array
  */
 export function expectedCounts(root: Table): Map<Table, Float64Array> {
   const counts = new Map<Table, Float64Array>([[root, Float64Array.of(1)]]);
-  const countsOf = (table: Table): Float64Array => cached(counts, table, () => new Float64Array(table.size));
+  const countsOf = (table: Table): Float64Array =>
+    counts.getOrInsertComputed(table, () => new Float64Array(table.size));
   for (const table of stepsOf([root], isProbed).reverse()) {
     const { recipe } = table;
     const own = countsOf(table);
@@ -121,12 +121,12 @@ export function drawValues(root: Table, count: number, random: Random): Map<Tabl
   const drawn = new Map<Table, Int32Array>();
   const entries = new Int32Array(count);
   for (const table of stepsOf([root], isProbed).reverse()) {
-    const runs = cached(drawn, table, () => new Int32Array(count));
+    const runs = drawn.getOrInsertComputed(table, () => new Int32Array(count));
     if (!table.recipe) continue;
     for (const [slab, draws] of drawsBySlab(table, runs)) {
       chooseWithinRuns(table, slab, draws, runs, entries, random);
       slab.forEachTerm((input, base, indices, power) => {
-        const chosen = cached(drawn, input, () => new Int32Array(count));
+        const chosen = drawn.getOrInsertComputed(input, () => new Int32Array(count));
         for (let i = 0; i < draws.length; i++) {
           if (typeof power === "number" || power[entries[i]] > 0) chosen[draws[i]] = base + indices[entries[i]];
         }

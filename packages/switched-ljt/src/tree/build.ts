@@ -1,6 +1,5 @@
 import FlatQueue from "flatqueue";
 import { greedyEliminations } from "../ground/order";
-import { cached } from "../memo";
 import { describeGate, type Factor, type Structure, scopeOf } from "../model/structure";
 import { type Cluster, JunctionTree, singleCluster } from "./junction-tree";
 
@@ -33,7 +32,7 @@ function cliquesOf(sizes: readonly number[], factors: readonly Factor[]): Clique
     cliques.push(clique);
     if (!above) continue;
     // Cliques with one separator form a binary tree. Around a hub, each message would have to gather all the others.
-    const alike = cached(bySeparator, neighbours.toSorted().join(), () => [above]);
+    const alike = bySeparator.getOrInsertComputed(neighbours.toSorted().join(), () => [above]);
     const parent = alike[(alike.length - 1) >> 1];
     alike.push(clique);
     parent.neighbours.push(clique);
@@ -78,7 +77,7 @@ function* inOrderOfOverlap(parts: readonly Part[]): Generator<Part> {
   const queue = new FlatQueue<number>();
   const enqueue = (p: number): void => queue.push(p, p / parts.length - overlaps[p]);
   parts.forEach(({ variables }, p) => {
-    for (const variable of variables) cached(users, variable, () => []).push(p);
+    for (const variable of variables) users.getOrInsertComputed(variable, () => []).push(p);
     enqueue(p);
   });
   const done = new Set<number>();
@@ -112,7 +111,7 @@ function attach(clusters: Cluster[], holders: Map<number, number[]>, { cliques, 
   }
   const parents = new Map([[best.clique, best.cluster]]);
   for (const [{ variables, factors, neighbours }, parent] of parents) {
-    for (const variable of variables) cached(holders, variable, () => []).push(clusters.length);
+    for (const variable of variables) holders.getOrInsertComputed(variable, () => []).push(clusters.length);
     for (const neighbour of neighbours) if (!parents.has(neighbour)) parents.set(neighbour, clusters.length);
     clusters.push({ variables, factors, gatedLike, parent });
   }
@@ -122,7 +121,7 @@ function attach(clusters: Cluster[], holders: Map<number, number[]>, { cliques, 
 export function buildTree({ variables, factors }: Structure): JunctionTree {
   if (factors.length === 0) return singleCluster([]);
   const groups = new Map<string, Factor[]>([["", []]]);
-  for (const factor of factors) cached(groups, describeGate(factor), () => []).push(factor);
+  for (const factor of factors) groups.getOrInsertComputed(describeGate(factor), () => []).push(factor);
   const sizes = variables.map(({ size }) => size);
   const clusters: Cluster[] = [];
   const holders = new Map<number, number[]>();

@@ -3,7 +3,6 @@ import { tryToEliminate } from "../lifted/eliminate";
 import { type Atom, multiply, type Parfactor, sizesOf } from "../lifted/parfactor";
 import type { Sum } from "../lifted/sum-out";
 import { Workspace } from "../lifted/workspace";
-import { cached } from "../memo";
 import type { Range } from "../model/structure";
 import { productOf } from "../tables/indexing";
 import { Table } from "../tables/table";
@@ -26,7 +25,7 @@ function merged(parfactors: readonly Parfactor[]): Parfactor[] {
   const alike = new Map<string, Parfactor[]>();
   for (const parfactor of parfactors) {
     const key = parfactor.atoms.map(({ block, logvars }) => `${block.key}:${logvars}`).join();
-    cached(alike, key, () => []).push(parfactor);
+    alike.getOrInsertComputed(key, () => []).push(parfactor);
   }
   return [...alike.values()].map((same) => {
     const [{ logvars, atoms }] = same;

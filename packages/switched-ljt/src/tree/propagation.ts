@@ -1,6 +1,5 @@
 import type { Piece, Setting } from "../evidence/piece";
 import { shatter } from "../evidence/shatter";
-import { cached } from "../memo";
 import type { Variable } from "../model/structure";
 import { evaluate, pendingSteps } from "../tables/evaluate";
 import type { JunctionTree } from "./junction-tree";
@@ -24,7 +23,7 @@ export class Messages {
     this.own = tree.clusters.map(({ factors }, cluster) => {
       const pieces = factors.filter((factor) => setting.facts.isOpen(factor)).map((factor) => shatter(setting, factor));
       for (const { variables } of pieces)
-        for (const variable of variables) cached(this.holders, variable, () => []).push(cluster);
+        for (const variable of variables) this.holders.getOrInsertComputed(variable, () => []).push(cluster);
       return pieces;
     });
   }

@@ -1,9 +1,7 @@
 // AssemblyScript: SIMD routines on the rows of a matrix, which src/dense/rows.ts documents.
 // Addresses, widths and strides are in bytes.
 
-function multiplyAdd(sum: v128, a: v128, b: v128): v128 {
-  return f64x2.add(sum, f64x2.mul(a, b));
-}
+import { multiplyAdd } from "./multiply-add";
 
 function addTo(at: i32, value: v128): void {
   v128.store(at, f64x2.add(v128.load(at), value));

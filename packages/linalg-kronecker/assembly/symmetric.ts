@@ -2,9 +2,7 @@
 // Addresses and strides are in bytes, and `size` is that of a vector. `scratch` holds u, w and the diagonal, then two
 // more vectors and a matrix to work in.
 
-function multiplyAdd(sum: v128, a: v128, b: v128): v128 {
-  return f64x2.add(sum, f64x2.mul(a, b));
-}
+import { multiplyAdd } from "./multiply-add";
 
 function swapped(pair: v128): v128 {
   return v128.shuffle<f64>(pair, pair, 1, 0);

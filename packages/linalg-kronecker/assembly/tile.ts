@@ -1,6 +1,8 @@
 // AssemblyScript: the one routine that runs as WebAssembly SIMD, C = alpha·A·B + beta·C in tiles of 4 × 4.
 // `product` takes addresses and strides in doubles; everything below it works in bytes.
 
+import { multiplyAdd } from "./multiply-add";
+
 const DEPTH: i32 = 256;
 const WIDTH: i32 = 128;
 // The start of the memory is the kernel's own. RESERVED in src/dense/memory.ts covers it.
@@ -66,17 +68,17 @@ export function strip(
       const left = v128.load(q);
       const right = v128.load(q, 16);
       let x = v128.load_splat<f64>(p);
-      l0 = f64x2.add(l0, f64x2.mul(x, left));
-      r0 = f64x2.add(r0, f64x2.mul(x, right));
+      l0 = multiplyAdd(l0, x, left);
+      r0 = multiplyAdd(r0, x, right);
       x = v128.load_splat<f64>(p1);
-      l1 = f64x2.add(l1, f64x2.mul(x, left));
-      r1 = f64x2.add(r1, f64x2.mul(x, right));
+      l1 = multiplyAdd(l1, x, left);
+      r1 = multiplyAdd(r1, x, right);
       x = v128.load_splat<f64>(p2);
-      l2 = f64x2.add(l2, f64x2.mul(x, left));
-      r2 = f64x2.add(r2, f64x2.mul(x, right));
+      l2 = multiplyAdd(l2, x, left);
+      r2 = multiplyAdd(r2, x, right);
       x = v128.load_splat<f64>(p3);
-      l3 = f64x2.add(l3, f64x2.mul(x, left));
-      r3 = f64x2.add(r3, f64x2.mul(x, right));
+      l3 = multiplyAdd(l3, x, left);
+      r3 = multiplyAdd(r3, x, right);
     }
     const scale = f64x2.splat(alpha);
     const whole = rows >= 4 && columns >= 4;

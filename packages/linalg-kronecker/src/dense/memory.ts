@@ -1,5 +1,5 @@
 import { CapacityError } from "../errors";
-import { WASM } from "./tile.generated";
+import { FUSED, PLAIN } from "./kernel.generated";
 
 /** `product` of assembly/tile.ts. */
 type Product = (
@@ -30,6 +30,11 @@ export const WORKSPACE_LIMIT: number = 2 ** 28 - RESERVED - DOUBLES_PER_PAGE;
 
 let compiled: WebAssembly.Module | undefined;
 
+function compileKernel(): WebAssembly.Module {
+  const fused = Uint8Array.fromBase64(FUSED);
+  return new WebAssembly.Module(WebAssembly.validate(fused) ? fused : Uint8Array.fromBase64(PLAIN));
+}
+
 /** An instance of the kernel with its memory. It never grows, because growth would detach every view of it. */
 export class KernelMemory {
   readonly exports: WebAssembly.Exports;
@@ -41,7 +46,7 @@ export class KernelMemory {
 
   constructor(doubles: number) {
     if (!(doubles <= WORKSPACE_LIMIT)) throw new CapacityError(doubles, WORKSPACE_LIMIT);
-    compiled ??= new WebAssembly.Module(Uint8Array.fromBase64(WASM));
+    compiled ??= compileKernel();
     const pages = Math.ceil((RESERVED + doubles + OVERHANG) / DOUBLES_PER_PAGE);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.exports = new WebAssembly.Instance(compiled, { env: { memory } }).exports;

@@ -43,6 +43,8 @@ export default defineConfig({
   splitting: true,
   esbuildPlugins: [asCommonJs],
   noExternal: [/./],
+  // Inlines constants, which a bundle would otherwise load from variables in hot loops.
+  minifySyntax: true,
   clean: true,
   silent: true,
   async onSuccess() {

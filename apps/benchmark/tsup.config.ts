@@ -10,6 +10,8 @@ export default defineConfig({
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
+  // Inlines constants, which a bundle would otherwise load from variables in hot loops.
+  minifySyntax: true,
   clean: true,
   silent: true,
 });

@@ -6,5 +6,7 @@ export default defineConfig({
   platform: "neutral",
   target: "esnext",
   dts: true,
+  // Inlines constants, which a bundle would otherwise load from variables in hot loops.
+  minifySyntax: true,
   clean: true,
 });

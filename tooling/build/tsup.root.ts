@@ -10,5 +10,7 @@ export default defineConfig({
   // ES modules alone, which Node can also `require`: the entries then share one copy of the error classes.
   format: "esm",
   dts: true,
+  // Inlines constants, which a bundle would otherwise load from variables in hot loops.
+  minifySyntax: true,
   clean: true,
 });

@@ -1,4 +1,5 @@
 export * from "./answers";
+export * from "./buckets";
 export * from "./draws";
 export * from "./engine";
 export * from "./errors";

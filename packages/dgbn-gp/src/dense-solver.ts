@@ -1,3 +1,4 @@
+import { ascending, pick } from "@liftpgm/core";
 import {
   cholesky,
   type Dense,
@@ -9,7 +10,6 @@ import {
   withScratch,
   workspace,
 } from "@liftpgm/linalg-kronecker";
-import { countingUp, pickNumbers } from "./evidence/order";
 import { logDensity } from "./kalman/log-density";
 import { type CovarianceFactor, lowRankFactor } from "./low-rank";
 import type { KernelRow } from "./model/prior";
@@ -76,11 +76,11 @@ export class DenseSolver implements Solver {
   private withFactor<Result>({ from, to }: Span, use: (factored: Factored) => Result): Result {
     const { memo, events } = this;
     if (memo?.factored) return use(memo.factored);
-    const observed = countingUp(to - from)
+    const observed = ascending(to - from)
       .map((k) => from + k)
       .filter((event) => !Number.isNaN(events.values[event]));
     const n = observed.length;
-    const steps = pickNumbers(events.steps, observed);
+    const steps = pick(events.steps, observed);
     const lowRank = lowRankFactor(this.kernel, steps, this.channel.noise);
     const stored = lowRank ? 0 : n;
     const shapes = { matrix: [stored, stored], whitened: [n, 1], batch: [n, BATCH] } as const;
@@ -117,7 +117,7 @@ export class DenseSolver implements Solver {
   }
 
   private stepsOf(first: number, end: number): Float64Array {
-    return pickNumbers(this.events.steps, this.task.events.subarray(first, end));
+    return pick(this.events.steps, this.task.events.subarray(first, end));
   }
 
   /** L⁻¹ K(observed, asked), in the room for a batch. */
@@ -157,7 +157,7 @@ export class DenseSolver implements Solver {
     const sums = [...new Set(slots.map((slot) => all.sums[slot]))];
     const positions = new Map(sums.map((sum, position) => [sum, position]));
     const own = slots.map((slot) => positions.get(all.sums[slot]) as number);
-    const weights = pickNumbers(all.weights, slots);
+    const weights = pick(all.weights, slots);
     const asked = this.stepsOf(first, end);
     const addRow = (target: Dense, i: number, weight: number, row: Float64Array, from: number): void => {
       for (let j = 0; j < row.length; j++)

@@ -1,4 +1,5 @@
 import {
+  ascending,
   type ContinuousAnswer,
   checkDraws,
   type Draws,
@@ -10,6 +11,7 @@ import {
   normalAnswers,
   type Plan,
   parseTerm,
+  pick,
   QueryError,
   type SampleOptions,
   seededRandom,
@@ -17,7 +19,7 @@ import {
   textOf,
   unknownName,
 } from "@liftpgm/core";
-import { countingUp, indexAfter, pickNumbers } from "./evidence/order";
+import { indexAfter } from "./evidence/order";
 import { withChanges } from "./evidence/read";
 import { Inference } from "./inference";
 import { variableOf } from "./model/prior";
@@ -161,10 +163,10 @@ export class Posterior implements SeriesPosterior {
       throw new QueryError(`a series is named by a value for each of: ${by.join(", ") || "nothing"}`);
     const [found] = seriesMatching(timeline, series.map(textOf));
     const { bounds, channels, stamps, values } = timeline.events;
-    const observed = countingUp(bounds[found + 1] - bounds[found])
+    const observed = ascending(bounds[found + 1] - bounds[found])
       .map((k) => bounds[found] + k)
       .filter((event) => variableOf(channels[event]) === index && !Number.isNaN(values[event]));
-    return { times: pickNumbers(stamps, observed), values: pickNumbers(values, observed) };
+    return { times: pick(stamps, observed), values: pick(values, observed) };
   }
 
   update(changes: EvidenceMap): SeriesPosterior {

@@ -31,26 +31,6 @@ export function distinctTuples(
   return { ids, firstRows };
 }
 
-/** The positions of `keys`, sorted by key. */
-export class Buckets {
-  readonly starts: Int32Array;
-  readonly items: Int32Array;
-
-  constructor(keys: Int32Array, count: number) {
-    const starts = new Int32Array(count + 2);
-    const items = new Int32Array(keys.length);
-    for (let i = 0; i < keys.length; i++) starts[keys[i] + 2]++;
-    for (let key = 0; key < count; key++) starts[key + 2] += starts[key + 1];
-    for (let i = 0; i < keys.length; i++) items[starts[keys[i] + 1]++] = i;
-    this.starts = starts;
-    this.items = items;
-  }
-
-  of(key: number): Int32Array {
-    return this.items.subarray(this.starts[key], this.starts[key + 1]);
-  }
-}
-
 /** Distinct tuples that can be searched. */
 export class TupleSet implements Tuples {
   readonly count: number;

@@ -34,6 +34,8 @@ export class Domain {
     private readonly names: readonly string[] = definition.members,
     /** How many names there are. Those of a `rows` domain are 1, 2, … and aren't stored. */
     readonly named: number = names.length,
+    /** Names that came later, kept apart so that a query's few don't copy a table's millions. */
+    private readonly added: readonly string[] = [],
   ) {}
 
   get name(): string {
@@ -60,16 +62,19 @@ export class Domain {
   /** Null for an unnamed member. */
   nameOf(member: number): string | null {
     if (member >= this.named) return null;
-    return this.form === "rows" ? String(member + 1) : this.names[member];
+    return this.form === "rows" ? String(member + 1) : this.storedName(member);
   }
 
   /** A name's index, or -1. */
   find(name: string): number {
     if (this.form === "rows") return /^[1-9]\d*$/.test(name) && Number(name) <= this.named ? Number(name) - 1 : -1;
-    if (!this.indices && this.scans++ < SCANS_BEFORE_MAP) return this.names.indexOf(name);
+    if (!this.indices && this.scans++ < SCANS_BEFORE_MAP) {
+      const later = this.added.indexOf(name);
+      return later < 0 ? this.names.indexOf(name) : this.names.length + later;
+    }
     if (!this.indices) {
       this.indices = new Map();
-      for (let i = 0; i < this.named; i++) this.indices.set(this.names[i], i);
+      for (let i = 0; i < this.named; i++) this.indices.set(this.storedName(i), i);
     }
     return this.indices.get(name) ?? -1;
   }
@@ -86,12 +91,14 @@ export class Domain {
         throw refuse(stray, `the members of ${this.name} are row numbers from 1, not "${stray}"`);
       return this.withRows(fresh.reduce((most, name) => Math.max(most, Number(name)), 0));
     }
-    const all = this.named === 0 ? fresh : this.names.concat(fresh);
-    if (this.form === "counted" && all.length > this.size) {
+    const named = this.named + fresh.length;
+    if (this.form === "counted" && named > this.size) {
+      const all = this.names.concat(this.added, fresh);
       const room = `${this.name} has ${formatCount(this.size)} members`;
       throw refuse(all[this.size], `${room}, but "${all[this.size]}" is one more name than that (${listNames(all)})`);
     }
-    return new Domain(this.definition, all);
+    if (this.named === 0) return new Domain(this.definition, fresh);
+    return new Domain(this.definition, this.names, named, this.added.concat(fresh));
   }
 
   /** A `rows` domain with at least this many rows. */
@@ -102,8 +109,17 @@ export class Domain {
   /** Why `name` is no member, and what to do about it. */
   unknown(name: string): string {
     if (this.form === "rows") return `${this.name} has no row "${name}"; add the row to the table, without a response`;
-    const reason = unknownName(`${this.form === "groups" ? "group" : "member"} of ${this.name}`, name, this.names);
+    const reason = unknownName(
+      `${this.form === "groups" ? "group" : "member"} of ${this.name}`,
+      name,
+      this.names.concat(this.added),
+    );
     if (this.form !== "observed") return reason;
     return `${reason} (${this.name} has only the members that the evidence names: to add one, give it a row without values, or list or count the members in the model)`;
+  }
+
+  private storedName(member: number): string {
+    const { names, added } = this;
+    return member < names.length ? names[member] : added[member - names.length];
   }
 }

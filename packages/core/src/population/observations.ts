@@ -68,7 +68,7 @@ export function filterBatch(batch: Batch, keep: (row: number) => boolean): Batch
   let count = 0;
   for (let row = 0; row < kept.length; row++) if (keep(row)) kept[count++] = row;
   if (count === kept.length) return batch;
-  const rows = kept.slice(0, count);
+  const rows = kept.subarray(0, count);
   const { placeOf } = batch;
   return {
     members: batch.members.map((column) => pick(column, rows)),

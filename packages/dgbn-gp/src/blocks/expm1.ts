@@ -12,11 +12,12 @@ const AT_KNOTS = /* @__PURE__ */ Float64Array.from({ length: TABLE_END * KNOTS_P
  */
 export function expm1(x: number): number {
   if (!(x <= 0 && x > -TABLE_END)) return Math.expm1(x);
-  const knot = (x * -KNOTS_PER_UNIT) | 0;
-  const r = x + knot * (1 / KNOTS_PER_UNIT);
+  const knots = Math.trunc(x * KNOTS_PER_UNIT);
+  const atKnot = AT_KNOTS[-knots | 0];
+  const r = x - knots * (1 / KNOTS_PER_UNIT);
   const r2 = r * r;
   const rest = r + r2 * (1 / 2 + r * (1 / 6) + r2 * (1 / 24 + r * (1 / 120) + r2 * (1 / 720 + r * (1 / 5040))));
-  return AT_KNOTS[knot] + rest * (1 + AT_KNOTS[knot]);
+  return atKnot + rest * (1 + atKnot);
 }
 
 /** exp(x), given `e` = exp(x) − 1. */

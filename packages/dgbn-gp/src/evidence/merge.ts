@@ -1,9 +1,8 @@
-import { EvidenceError, formatPlace, type Place } from "@liftpgm/core";
+import { EvidenceError, formatPlace, type Place, pick } from "@liftpgm/core";
 import { channelOf } from "../model/prior";
 import type { Shape } from "../model/shape";
 import type { Events } from "../solver";
 import { termName } from "../time/terms";
-import { pickNumbers } from "./order";
 import { forEachTime, type SortedRows } from "./rows";
 import type { SeriesNames } from "./series-names";
 import { fieldsOf, type Stack, TAKEN_BACK } from "./sheet";
@@ -27,7 +26,7 @@ export function placeIn(stack: Stack, row: number): Place {
 /** Rows with one observed variable and nothing to reconcile are the events. */
 function rowsAsEvents(shape: Shape, stack: Stack, rows: SortedRows, variable: number): Merged {
   const { bounds, steps, order, repeats, stampsAreSteps } = rows;
-  const sorted = (column: Float64Array): Float64Array => (order ? pickNumbers(column, order) : column);
+  const sorted = (column: Float64Array): Float64Array => (order ? pick(column, order) : column);
   const channels = new Int32Array(steps.length);
   if (variable > 0) channels.fill(channelOf(variable, 1));
   for (let series = 0; series + 1 < bounds.length; series++) {

@@ -1,6 +1,6 @@
-import { EvidenceError } from "@liftpgm/core";
+import { ascending, Buckets, EvidenceError, pick } from "@liftpgm/core";
 import type { Clock } from "../time/clock";
-import { ascends, countingUp, groupBounds, orderBy, orderByGroup, pickIntegers, pickNumbers } from "./order";
+import { ascends, orderBy } from "./order";
 import { type Stack, stampOf } from "./sheet";
 
 /** A stack's rows in order of series and time. Rows of one time keep their order. */
@@ -38,9 +38,10 @@ function checkTimes(clock: Clock, stack: Stack, steps: Float64Array): void {
 export function sortRows(clock: Clock, stack: Stack, seriesCount: number): SortedRows {
   const given = clock.stepsOf(stack.stamps);
   const { series } = stack;
-  const bounds = series ? groupBounds(series, seriesCount) : Int32Array.of(0, given.length);
-  let order = series && !ascends(series) ? orderByGroup(series, bounds) : undefined;
-  let steps = order ? pickNumbers(given, order) : given;
+  const bySeries = series && new Buckets(series, seriesCount);
+  const bounds = bySeries?.starts ?? Int32Array.of(0, given.length);
+  let order = series && !ascends(series) ? bySeries?.items : undefined;
+  let steps = order ? pick(given, order) : given;
   let [repeats, checked] = [false, false];
   for (let index = 0; index < seriesCount; index++) {
     const [from, to] = [bounds[index], bounds[index + 1]];
@@ -48,11 +49,11 @@ export function sortRows(clock: Clock, stack: Stack, seriesCount: number): Sorte
     if (trend === "unsorted") {
       if (!checked) checkTimes(clock, stack, given);
       checked = true;
-      order ??= countingUp(given.length);
+      order ??= ascending(given.length);
       if (steps === given) steps = given.slice();
       const own = orderBy(steps.subarray(from, to));
-      order.set(pickIntegers(order.subarray(from, to), own), from);
-      steps.set(pickNumbers(steps.subarray(from, to), own), from);
+      order.set(pick(order.subarray(from, to), own), from);
+      steps.set(pick(steps.subarray(from, to), own), from);
       trend = trendOf(steps, from, to);
     }
     repeats ||= trend !== "rising";

@@ -7,6 +7,7 @@ import {
   type EvidenceTable,
   numberColumn,
   type Place,
+  pick,
   placeOfRow,
   readNumber,
   TupleIndex,
@@ -14,7 +15,6 @@ import {
 import type { Shape } from "../model/shape";
 import type { Clock } from "../time/clock";
 import { notATime, parseSeriesTerm, type SeriesTerm } from "../time/terms";
-import { pickIntegers } from "./order";
 import type { SeriesNames } from "./series-names";
 
 /** In a sheet that overrides, the value that takes an observation back. */
@@ -91,7 +91,7 @@ function seriesOf(
     same &&= seriesOfId[id] === id;
     unseen--;
   }
-  return same ? ids : pickIntegers(seriesOfId, ids);
+  return same ? ids : pick(seriesOfId, ids);
 }
 
 /** Reads a table, and adds its series to `names`. Its times are checked when they are put in order. */

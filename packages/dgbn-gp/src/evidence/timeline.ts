@@ -1,10 +1,10 @@
-import { EvidenceError, type Place } from "@liftpgm/core";
+import { ascending, EvidenceError, type Place, pick } from "@liftpgm/core";
 import { type Prior, variableOf } from "../model/prior";
 import type { Shape } from "../model/shape";
 import type { Events } from "../solver";
 import { obstacleAt, termName } from "../time/terms";
 import { type Merged, mergeRows, placeIn } from "./merge";
-import { countingUp, indexAfter, pickNumbers } from "./order";
+import { indexAfter } from "./order";
 import { forEachTime, sortRows } from "./rows";
 import type { SeriesNames } from "./series-names";
 import { type Sheet, type Stack, stackSheets } from "./sheet";
@@ -131,7 +131,7 @@ function firstFraction(steps: Float64Array): number {
 
 function distinctTimes(merged: Merged): Times {
   const { steps, stamps } = merged;
-  if (!merged.repeats) return { bounds: merged.bounds, events: countingUp(steps.length), steps, stamps };
+  if (!merged.repeats) return { bounds: merged.bounds, events: ascending(steps.length), steps, stamps };
   const lasts = new Int32Array(steps.length);
   let count = 0;
   forEachTime(merged, (_series, _from, to) => {
@@ -139,5 +139,5 @@ function distinctTimes(merged: Merged): Times {
   });
   const events = lasts.subarray(0, count);
   const bounds = merged.bounds.map((bound) => indexAfter(events, 0, count, bound - 1));
-  return { bounds, events, steps: pickNumbers(steps, events), stamps: pickNumbers(stamps, events) };
+  return { bounds, events, steps: pick(steps, events), stamps: pick(stamps, events) };
 }

@@ -1,4 +1,5 @@
-import { ascends, countingUp, indexAfter, orderBy, pickIntegers } from "../evidence/order";
+import { ascending, pick } from "@liftpgm/core";
+import { ascends, indexAfter, orderBy } from "../evidence/order";
 import type { Events, Requests } from "../solver";
 
 /** Asked times without a row. Time k belongs in `series[k]`, before the event `positions[k]`. */
@@ -20,7 +21,7 @@ function sortedByEvent(requests: Requests): Requests {
   if (ascends(requests.events)) return requests;
   const order = orderBy(requests.events);
   const [events, channels, slots] = [requests.events, requests.channels, requests.slots].map((column) =>
-    pickIntegers(column, order),
+    pick(column, order),
   );
   return { events, channels, slots };
 }
@@ -33,7 +34,7 @@ export function place(events: Events, requests: Requests, extras: Extras): Place
   const compare = (a: number, b: number): number => series[a] - series[b] || steps[a] - steps[b];
   const eventOfExtra = new Int32Array(steps.length);
   const distinct: number[] = [];
-  const order = countingUp(steps.length);
+  const order = ascending(steps.length);
   if (order.some((extra) => extra > 0 && compare(extra - 1, extra) > 0)) order.sort(compare);
   for (const extra of order) {
     if (distinct.length === 0 || compare(distinct[distinct.length - 1], extra) !== 0) distinct.push(extra);

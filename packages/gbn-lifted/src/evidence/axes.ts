@@ -1,5 +1,4 @@
-import { ascending, type Population, pick } from "@liftpgm/core";
-import { Buckets } from "../columns";
+import { ascending, Buckets, type Population, pick } from "@liftpgm/core";
 import { checkEntries } from "../limits";
 
 /** A domain's members, or its cells, as numbers below `count`. */

@@ -1,6 +1,5 @@
-import { pick } from "@liftpgm/core";
+import { Buckets, pick } from "@liftpgm/core";
 import { cholesky, dense, solveCholesky } from "@liftpgm/linalg-kronecker";
-import { Buckets } from "../columns";
 import type { Parameters } from "../model/parameters";
 import type { LoadingMatrix } from "../system/loadings";
 import { dot } from "../system/vectors";

@@ -1,5 +1,5 @@
-import { ascending, pick, type Random } from "@liftpgm/core";
-import { Buckets, distinctTuples, placeIn, type Tuples } from "../columns";
+import { ascending, Buckets, pick, type Random } from "@liftpgm/core";
+import { distinctTuples, placeIn, type Tuples } from "../columns";
 import { Copies, copiesOf } from "../lifting/copies";
 import { type Stratum, sizesOf } from "../lifting/strata";
 import { Equations } from "../system/equations";

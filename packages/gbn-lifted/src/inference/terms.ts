@@ -1,5 +1,5 @@
-import { ascending, join, pick, QueryError, type Selection } from "@liftpgm/core";
-import { Buckets, indicesWhere, pickTuples, type Tuples, tupleAt } from "../columns";
+import { ascending, Buckets, join, pick, QueryError, type Selection } from "@liftpgm/core";
+import { indicesWhere, pickTuples, type Tuples, tupleAt } from "../columns";
 import { cellsOfTerms } from "../lifting/blocks";
 import { cellsOf } from "../lifting/cells";
 import type { BlockGraph } from "../lifting/graph";

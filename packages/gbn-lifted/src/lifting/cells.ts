@@ -1,5 +1,4 @@
-import { ascending, type Cells, type Domain, type MemberKey, type Population, partition } from "@liftpgm/core";
-import { Buckets } from "../columns";
+import { ascending, Buckets, type Cells, type Domain, type MemberKey, type Population, partition } from "@liftpgm/core";
 import type { Axes, Axis, Nesting } from "../evidence/axes";
 import type { KnownTerms } from "../evidence/known";
 import type { Network, Variable } from "../model/network";

@@ -1,5 +1,5 @@
-import { ascending, join, pick } from "@liftpgm/core";
-import { Buckets, distinctTuples, indicesWhere, tupleAt } from "../columns";
+import { ascending, Buckets, join, pick } from "@liftpgm/core";
+import { distinctTuples, indicesWhere, tupleAt } from "../columns";
 import { cellsOf, type DomainCells, type Partition } from "./cells";
 import { type BlockGraph, type Graph, subgraph } from "./graph";
 

@@ -1,5 +1,5 @@
 import type { Random } from "@liftpgm/core";
-import { Buckets } from "../columns";
+import { Buckets } from "@liftpgm/core";
 import { checkCost } from "../limits";
 import type { Conditioning } from "./conditioning";
 import { addRow, type LoadingMatrix, rowTimes } from "./loadings";

@@ -1,4 +1,5 @@
 import type { PlainRows } from "@liftpgm/core";
+import { Buckets } from "@liftpgm/core";
 
 /** Rows that observe the same variables, ascending. */
 export interface Group {
@@ -28,12 +29,7 @@ export function groupByPattern({ count, columns }: PlainRows): Group[] {
     for (let row = 0; row < count; row++) groupOfRow[row] = row;
     return [{ rows: groupOfRow, observedCount: present - missing[0] }];
   }
-  const starts = new Int32Array(groups + 1);
-  for (let row = 0; row < count; row++) starts[groupOfRow[row] + 1]++;
-  for (let group = 0; group < groups; group++) starts[group + 1] += starts[group];
-  const sorted = new Int32Array(count);
-  const next = starts.slice();
-  for (let row = 0; row < count; row++) sorted[next[groupOfRow[row]]++] = row;
+  const { starts, items: sorted } = new Buckets(groupOfRow, groups);
   return Array.from({ length: groups }, (_, group) => ({
     rows: sorted.subarray(starts[group], starts[group + 1]),
     observedCount: present - missing[sorted[starts[group]]],

@@ -49,7 +49,11 @@ export async function maximise(problem: Problem): Promise<Maximum> {
   const search = new Search(objective, start, problem.tolerance ?? 1e-10, problem.shortfall ?? Infinity);
   for (;;) {
     const next = search.propose();
-    if ("unsettled" in next) return finish(next);
+    if ("unsettled" in next) {
+      // A search that ends with its first step has still taken one.
+      if (iterations === 0 && next.point.value > start.value) iterations++;
+      return finish(next);
+    }
     if (iterations >= maxIterations) return finish(search.giveUp());
     iterations++;
     await onIteration?.({ iteration: iterations, value: next.value, x: next.x });

@@ -1,4 +1,5 @@
 import type { Random } from "@liftpgm/core";
+import { Buckets } from "@liftpgm/core";
 import { accumulate } from "./arithmetic";
 import { sharesOf } from "./evaluate";
 import { type Recipe, type Slab, stepsOf, type Table } from "./table";
@@ -137,13 +138,9 @@ export function drawValues(root: Table, count: number, random: Random): Map<Tabl
   return drawn;
 }
 
-/** The slabs that the draws' runs fall into, each with the numbers of its draws. This is a counting sort. */
+/** The slabs that the draws' runs fall into, each with the numbers of its draws. */
 function* drawsBySlab({ size, recipe }: Table, runs: Int32Array): Generator<[Slab, Int32Array]> {
-  const starts = new Int32Array(size + 1);
-  for (let i = 0; i < runs.length; i++) starts[runs[i]]++;
-  for (let run = 0; run < size; run++) starts[run + 1] += starts[run];
-  const sorted = new Int32Array(runs.length);
-  for (let i = runs.length - 1; i >= 0; i--) sorted[--starts[runs[i]]] = i;
+  const { starts, items: sorted } = new Buckets(runs, size);
   for (const slab of (recipe as Recipe).slabs()) {
     const [start, end] = [starts[slab.first], starts[slab.first + slab.runs]];
     if (end > start) yield [slab, sorted.subarray(start, end)];

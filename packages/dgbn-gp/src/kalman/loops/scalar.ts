@@ -24,6 +24,7 @@ export function filter(room: Room, start: number, stop: number): number {
   const rate = +(relaxation?.rate ?? 0);
   const spread = +(relaxation?.spread ?? 0);
   const pull = +(relaxation?.pull ?? 0);
+  const isWalk = rate === 0;
   let previous = steps[start === room.origin ? start : start - 1];
   let gap = 0;
   let weight = 1;
@@ -44,9 +45,9 @@ export function filter(room: Room, start: number, stop: number): number {
       drift = moves[move + 2];
     } else if (steps[event] - previous !== gap) {
       gap = steps[event] - previous;
-      const growth = rate === 0 ? gap : expm1(rate * gap);
-      weight = expFrom(rate * gap, rate === 0 ? 0 : growth);
-      added = spread * growth * (rate === 0 ? 1 : growth + 2);
+      const growth = isWalk ? gap : expm1(rate * gap);
+      if (!isWalk) weight = expFrom(rate * gap, growth);
+      added = spread * growth * (isWalk ? 1 : growth + 2);
       drift = pull * growth;
     }
     previous = steps[event];

@@ -3,9 +3,11 @@ import { distance } from "fastest-levenshtein";
 /** A member or a discrete value as a model may spell it. It is compared as text. */
 export type Label = string | number | boolean;
 
-/** The text by which a name is compared: composed and decomposed accents are the same. */
+/** The text by which a name is compared: composed and decomposed accents are the same, as are plain and no-break spaces. */
 export function textOf(label: Label): string {
-  return String(label).normalize();
+  return String(label)
+    .normalize()
+    .replace(/[\u00a0\u202f]/g, " ");
 }
 
 /** The candidate that `name` most likely misspells, if any is close. */

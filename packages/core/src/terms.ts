@@ -1,4 +1,5 @@
 import { type LiftpgmError, type Place, QueryError } from "./errors";
+import { textOf } from "./names";
 
 /** `I(aspirin,*)` is `{ name: "I", args: ["aspirin", null] }`: null stands for `*`. */
 export interface Term {
@@ -28,7 +29,7 @@ export function parseArguments(text: string): (string | null)[] | undefined {
 
 /** Reads `Epid`, `H(john)` or `I(*, "Smith, J.")`. A malformed term raises `Fault` at `place`. */
 export function parseTerm(text: string, Fault: ErrorClass = QueryError, place?: Place): Term {
-  const match = TERM.exec(text.normalize().trim());
+  const match = TERM.exec(textOf(text).trim());
   const args = match?.[2] === undefined ? [] : parseArguments(match[2]);
   if (!match || !args) throw new Fault(`"${text}" is not a term; write Name or Name(argument, ...)`, place);
   return { name: match[1].trim(), args };

@@ -71,6 +71,8 @@ test.each([
   ["Batch,Yield\na,1\nTotal,1", /line 3: "Total" looks like a totals row.*skip/],
   ["name,Yield\na,1\nTotal,1\n,", /line 3: "Total" looks like a totals row.*"name"/],
   ["Batch,Yield\n1,1\n1.0,2", /line 3: Batch has both "1" and "1.0"/],
+  [`Batch,Yield\n${"Velvet,1\n".repeat(4)}velvet,2`, /line 6: Batch has both "Velvet" and "velvet"/],
+  [`Batch,Yield\nVelvet.,2\n${"Velvet,1\n".repeat(4)}`, /line 2: Batch has both "Velvet" and "Velvet."/],
   ["time,Yield\n03/01/2024,1\n03/02/2024,1", /line 2: no row settles/],
   ["time,Yield\n13/01/2024,1\n01/14/2024,1", /line 3: "01\/14\/2024" is month-first/],
   ["time,Yield\n2023-02-29,1", /must be a date/],
@@ -193,4 +195,13 @@ test("a decimal year is not read as a month", () => {
 test("a record's number is never read by a decimal mark, but its text is", () => {
   const records = JSON.stringify([1.545, "1.545", "2,5", -999].map((Yield) => ({ Yield })));
   expect(read(records, { decimal: ",", missing: [-999] }).Yield).toEqual([1.545, 1545, 2.5, Number.NaN]);
+});
+
+test("codes, and names that are about as common, may differ in case alone", () => {
+  const names = [...Array(9).fill(["AA", "user1a"]).flat(), "aa", "user1A", "Lake", "LAKE"];
+  expect(read(`Batch,Yield\n${names.join(",1\n")},1`).Batch).toEqual(names);
+});
+
+test("a no-break space in a name is a space", () => {
+  expect(read("Batch,Yield\nSt Paul,1\nSt\u00a0Paul,2").Batch).toEqual(["St Paul", "St Paul"]);
 });

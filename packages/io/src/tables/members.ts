@@ -1,5 +1,6 @@
 import { type CodedColumn, EvidenceError } from "@liftpgm/core";
 import type { TableLayout } from "./header";
+import { straySpelling } from "./stray-spelling";
 import type { ReadTable } from "./table";
 import { isTotal, subtotalledGroup, totalsReason } from "./totals";
 
@@ -14,7 +15,7 @@ function checkLastRow({ source, lines, ignored: [column], lastIgnoredCell }: Rea
   throw new EvidenceError(reason, { source, line: lines[lines.length - 1] });
 }
 
-/** Refuses what would silently become a member of its own: a totals row, and `1.0` beside `1`. */
+/** Refuses what would silently become a member of its own: a totals row, `1.0` beside `1`, a slip in a name. */
 export function checkMembers(tables: readonly ReadTable[], { columns }: TableLayout): void {
   tables.forEach(checkLastRow);
   for (const { name, role, type, labels } of columns) {
@@ -29,16 +30,22 @@ export function checkMembers(tables: readonly ReadTable[], { columns }: TableLay
       return members.has(text);
     };
     for (const { table, labels, codes } of found) {
+      const refuse = (code: number, reason: string): never => {
+        throw new EvidenceError(reason, { source: table.source, line: table.lines[codes.indexOf(code)] });
+      };
+      const refuseBoth = (usual: string, code: number): never =>
+        refuse(
+          code,
+          `${name} has both "${usual}" and "${labels[code]}"; spell them alike, or list its members to keep both`,
+        );
+      const slip = straySpelling({ labels, codes });
+      if (slip) refuseBoth(slip.usual, slip.stray);
       labels.forEach((member, code) => {
-        const refuse = (reason: string): never => {
-          throw new EvidenceError(reason, { source: table.source, line: table.lines[codes.indexOf(code)] });
-        };
         if (isTotal(member) || isMember(subtotalledGroup(member))) {
-          refuse(totalsReason(name, member, `list the members of ${name}`));
+          refuse(code, totalsReason(name, member, `list the members of ${name}`));
         }
         const whole = WHOLE_WITH_POINT.exec(member)?.[1];
-        if (!isMember(whole)) return;
-        refuse(`${name} has both "${whole}" and "${member}"; spell them alike, or list its members to keep both`);
+        if (isMember(whole)) refuseBoth(whole as string, code);
       });
     }
   }

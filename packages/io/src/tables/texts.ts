@@ -1,4 +1,4 @@
-import { type CodedColumn, type ColumnSpec, codedColumn, findValue } from "@liftpgm/core";
+import { type CodedColumn, type ColumnSpec, codedColumn, findValue, textOf } from "@liftpgm/core";
 import type { CellReader, TableContext } from "./cells";
 
 function spells(label: string, text: string, start: number, end: number): boolean {
@@ -36,7 +36,7 @@ export class TextReader implements CellReader {
     if (this.isAscii && !isValue) return { labels, codes };
     const isMissing = (label: string): boolean =>
       isValue && context.isMissing(label) && findValue(spec.labels ?? [], label) < 0;
-    const tidied = labels.map((label) => (isMissing(label.trim()) ? "" : label.trim().normalize()));
+    const tidied = labels.map((label) => (isMissing(label.trim()) ? "" : textOf(label.trim())));
     if (tidied.every((label, code) => label === labels[code])) return { labels, codes };
     const merged = codedColumn(tidied);
     return { labels: merged.labels, codes: codes.map((code) => (code < 0 ? -1 : merged.codes[code])) };

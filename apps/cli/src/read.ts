@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, statSync } from "node:fs";
+import { createReadStream, fstatSync, readFileSync, statSync } from "node:fs";
 import { LiftpgmError } from "@liftpgm/core";
 import { checkFileSize, decodeFile, type TextFile } from "@liftpgm/io";
 import { fileError } from "./system-error";
@@ -15,11 +15,10 @@ async function readStream(stream: AsyncIterable<Buffer>, name: string): Promise<
 }
 
 function readBytes(path: string, name: string): Buffer | Promise<Buffer> {
-  if (path === "-") return readStream(process.stdin, name);
-  const stats = statSync(path);
-  if (!stats.isFile()) return readStream(createReadStream(path), name);
+  const stats = path === "-" ? fstatSync(0) : statSync(path);
+  if (!stats.isFile()) return readStream(path === "-" ? process.stdin : createReadStream(path), name);
   checkFileSize(stats.size, name);
-  return readFileSync(path);
+  return readFileSync(path === "-" ? 0 : path);
 }
 
 /** Reads the files in order; `-` is standard input. */

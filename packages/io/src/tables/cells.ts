@@ -1,9 +1,10 @@
 import { type DataOptions, textOf } from "@liftpgm/core";
+import type { Passage } from "./passage";
 
 /** Collects one column, cell by cell. */
 export interface CellReader {
-  /** The cell is `text.slice(start, end)`. */
-  read(text: string, start: number, end: number, row: number): void;
+  /** The cell is the passage from `start` to `end`. */
+  read(passage: Passage, start: number, end: number, row: number): void;
 }
 
 /** What the readers of one table share. */

@@ -1,5 +1,6 @@
 import { quote } from "../text";
 import type { CellReader, TableContext } from "./cells";
+import type { Passage } from "./passage";
 import { isTotal, totalsReason } from "./totals";
 
 export type DateOrder = "day-first" | "month-first";
@@ -74,7 +75,7 @@ export class DateReader implements CellReader {
     this.values = new Float64Array(context.capacity);
   }
 
-  read(text: string, start: number, end: number, row: number): void {
+  read({ text }: Passage, start: number, end: number, row: number): void {
     const { lastDate, lastStart } = this;
     const isSameDay = !Number.isNaN(lastStart) && text.startsWith(lastDate, start) && end > start + lastDate.length;
     const quick = isSameDay ? lastStart + isoClock(text, start + lastDate.length, end) : Number.NaN;

@@ -1,3 +1,5 @@
+import { Passage } from "./passage";
+
 /** A space, or a control character up to the one with which DOS ends a file. */
 const isSpace = (code: number): boolean => code <= 26 || code === 32;
 
@@ -5,30 +7,38 @@ const isSpace = (code: number): boolean => code <= 26 || code === 32;
 export class Row {
   line = 0;
   length = 0;
-  readonly texts: string[] = [];
+  readonly passages: Passage[] = [];
   readonly starts: number[] = [];
   readonly ends: number[] = [];
   /** Where a file types its values, as JSON does: each cell's number, or NaN. No decimal mark bears on those. */
   readonly numbers: number[] = [];
+  /** By index, for cells that aren't a stretch of the file. */
+  private readonly own: Passage[] = [];
 
-  add(text: string, from: number, to: number): void {
-    this.set(this.length++, text, from, to);
+  add(passage: Passage, from: number, to: number): void {
+    this.set(this.length++, passage, from, to);
+  }
+
+  setText(index: number, text: string): void {
+    this.own[index] ??= new Passage();
+    this.set(index, this.own[index].hold(text), 0, text.length);
   }
 
   /** Leaves out the spaces around the cell. */
-  set(index: number, text: string, from: number, to: number): void {
+  private set(index: number, passage: Passage, from: number, to: number): void {
+    const { units } = passage;
     let start = from;
     let end = to;
-    while (start < end && isSpace(text.charCodeAt(start))) start++;
-    while (start < end && isSpace(text.charCodeAt(end - 1))) end--;
-    this.texts[index] = text;
+    while (start < end && isSpace(units[start])) start++;
+    while (start < end && isSpace(units[end - 1])) end--;
+    if (this.passages[index] !== passage) this.passages[index] = passage;
     this.starts[index] = start;
     this.ends[index] = end;
   }
 
   /** Empty past the row's end. */
   cell(index: number): string {
-    return index < this.length ? this.texts[index].slice(this.starts[index], this.ends[index]).trim() : "";
+    return index < this.length ? this.passages[index].text.slice(this.starts[index], this.ends[index]).trim() : "";
   }
 
   cells(): string[] {

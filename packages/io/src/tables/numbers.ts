@@ -1,6 +1,7 @@
 import { POWERS_OF_TEN } from "../powers";
 import { quote } from "../text";
 import type { CellReader, TableContext } from "./cells";
+import type { Passage } from "./passage";
 import { isTotal, totalsReason } from "./totals";
 
 export type DecimalMark = "." | ",";
@@ -14,7 +15,10 @@ const SPELLINGS: Readonly<Record<DecimalMark, RegExp>> = {
   ",": /^[+-]?(?:(?:\d+|[1-9]\d{0,2}([.'’\s])\d{3}(?:\1\d{3})*)(?:,\d+)?|,\d+)(?:e[+-]?\d+)?$/i,
 };
 
-const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];
+const COMMA = 44;
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
 
 /** Undoes full-width digits, the typographic minus, and the accountant's `(12)` and `12-`. */
 function plainSigns(cell: string): string {
@@ -40,9 +44,10 @@ export class NumberReader implements CellReader {
     this.values = new Float64Array(context.capacity);
   }
 
-  read(text: string, start: number, end: number, row: number): void {
-    const value = start === end || this.hasNumericMark ? Number.NaN : this.plain(text, start, end, row);
-    this.values[row] = Number.isNaN(value) && start < end ? this.parse(text.slice(start, end).trim(), row) : value;
+  read(passage: Passage, start: number, end: number, row: number): void {
+    const value = start === end || this.hasNumericMark ? Number.NaN : this.plain(passage, start, end, row);
+    this.values[row] =
+      Number.isNaN(value) && start < end ? this.parse(passage.text.slice(start, end).trim(), row) : value;
   }
 
   /** Stores a number that needs no reading, and says whether it is one. */
@@ -64,21 +69,21 @@ export class NumberReader implements CellReader {
   }
 
   /** The short way for digits with at most one mark, where that tells nothing new about the column; else NaN. */
-  private plain(text: string, start: number, end: number, row: number): number {
-    const first = text.charCodeAt(start) === MINUS ? start + 1 : start;
+  private plain({ text, units }: Passage, start: number, end: number, row: number): number {
+    const first = units[start] === MINUS ? start + 1 : start;
     let digits = 0;
     let markAt = -1;
     for (let at = first; at < end; at++) {
-      const code = text.charCodeAt(at);
+      const code = units[at];
       if (code >= ZERO && code <= ZERO + 9) digits = 10 * digits + (code - ZERO);
       else if (markAt < 0 && (code === POINT || code === COMMA)) markAt = at;
       else return Number.NaN;
     }
     const decimals = markAt < 0 ? 0 : end - markAt - 1;
     if (first === end || markAt === end - 1 || end - first > POWERS_OF_TEN.length) return Number.NaN;
-    const mark = markAt >= 0 && text.charCodeAt(markAt) === COMMA ? "," : ".";
+    const mark = markAt >= 0 && units[markAt] === COMMA ? "," : ".";
     if (markAt >= 0 && mark !== this.mark) {
-      if (decimals !== 3 || digits < 1000 || markAt - first > 3 || text.charCodeAt(first) === ZERO) return Number.NaN;
+      if (decimals !== 3 || digits < 1000 || markAt - first > 3 || units[first] === ZERO) return Number.NaN;
       this.waiting[mark].push(row);
     }
     if (digits > Number.MAX_SAFE_INTEGER) return Number(text.slice(start, end));

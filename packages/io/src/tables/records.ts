@@ -30,8 +30,8 @@ export function recordGrid(source: string, document: Document): Grid {
     forEachRow(visit) {
       const row = new Row();
       const setCell = (key: string, value?: unknown): void => {
-        const [index, cell, meaning] = [columns.get(key) as number, cellOf(value), meaningOf(value)];
-        row.set(index, cell, 0, cell.length);
+        const [index, meaning] = [columns.get(key) as number, meaningOf(value)];
+        row.setText(index, cellOf(value));
         row.numbers[index] = typeof meaning === "number" ? meaning : Number.NaN;
       };
       row.length = names.length;

@@ -32,7 +32,7 @@ export function rowScan(
     .filter(({ index }) => index >= 0);
   const isSkipped = (row: Row): boolean => skips.some(({ index, cells }) => cells.has(textOf(row.cell(index))));
   const empty = new Row();
-  for (let i = 0; i < width; i++) empty.add("", 0, 0);
+  for (let i = 0; i < width; i++) empty.setText(empty.length++, "");
   return (visit) => {
     let rows = 0;
     const emptyLines: number[] = [];

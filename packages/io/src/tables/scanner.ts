@@ -2,8 +2,16 @@ import { EvidenceError } from "@liftpgm/core";
 import { checkLimit, LIMITS } from "../limits";
 import type { TextFile } from "../text";
 import { Row } from "./grid";
+import { Passage } from "./passage";
 
-const [TAB, LINE_FEED, RETURN, SPACE, QUOTE] = [9, 10, 13, 32, 34];
+const TAB = 9;
+const LINE_FEED = 10;
+const RETURN = 13;
+const SPACE = 32;
+const QUOTE = 34;
+/** Characters held at once: few for a look at the header, and more as reading goes on. */
+const LEAST_HELD = 512;
+const USUAL_HELD = 32_768;
 
 /**
  * Splits delimited text into rows, as in RFC 4180 but with any line ends and with spaces around quotes.
@@ -11,8 +19,11 @@ const [TAB, LINE_FEED, RETURN, SPACE, QUOTE] = [9, 10, 13, 32, 34];
  */
 export class Scanner {
   readonly row: Row = new Row();
-  private readonly text: string;
   private readonly delimiter: number;
+  /** The part of the file from `base` on that is being read, with a line feed after it to stop every loop. */
+  private readonly held: Passage = new Passage();
+  private base: number;
+  private endsQuoted = false;
 
   constructor(
     private readonly file: TextFile,
@@ -20,71 +31,91 @@ export class Scanner {
     public offset = 0,
     public line = 1,
   ) {
-    this.text = file.text;
     this.delimiter = delimiter.charCodeAt(0);
+    this.base = offset;
+    this.holdMore();
   }
 
   /** Reads the next row that isn't a blank line, and says whether there was one. */
   next(): boolean {
-    const { text, delimiter, row } = this;
-    const size = text.length;
-    let at = this.offset;
-    while (at < size) {
-      row.length = 0;
+    const { row, held } = this;
+    const total = this.file.text.length;
+    while (this.offset < total) {
       row.line = this.line;
-      let isQuoted = false;
-      for (let code = delimiter; code === delimiter; at++) {
-        const start = this.skipSpaces(at);
-        isQuoted = start < size && text.charCodeAt(start) === QUOTE;
-        at = isQuoted ? this.readQuoted(start) : start;
-        for (code = LINE_FEED; at < size; at++) {
-          const next = text.charCodeAt(at);
-          if (next !== delimiter && next !== LINE_FEED && next !== RETURN) {
-            if (isQuoted) this.refuseQuote();
-            continue;
-          }
-          code = next;
-          break;
-        }
-        if (!isQuoted) row.add(text, start, at);
-        if (code === RETURN && text.charCodeAt(at + 1) === LINE_FEED) at++;
-        if (row.length > LIMITS.columns) checkLimit(row.length, LIMITS.columns, "columns in a table", this.file.name);
+      const end = this.split(this.offset - this.base);
+      if (end < held.text.length || this.holdsEnd) {
+        this.line++;
+        this.offset = this.base + end;
+        // `""` alone is how a row of one empty cell is written.
+        if (row.length > 1 || this.endsQuoted || !row.isBlankFrom(0)) return true;
+      } else {
+        this.line = row.line;
+        this.holdMore();
       }
-      this.line++;
-      this.offset = at;
-      // `""` alone is how a row of one empty cell is written.
-      if (row.length > 1 || isQuoted || !row.isBlankFrom(0)) return true;
     }
     return false;
   }
 
-  private skipSpaces(from: number): number {
-    let at = from;
-    for (; at < this.text.length; at++) {
-      const code = this.text.charCodeAt(at);
-      if ((code !== SPACE && code !== TAB) || code === this.delimiter) break;
+  private get holdsEnd(): boolean {
+    return this.base + this.held.text.length >= this.file.text.length;
+  }
+
+  /** Moves on to the row at `offset`. A row that filled all that was held gets twice the room. */
+  private holdMore(): void {
+    const { held, offset } = this;
+    const doubled = Math.max(LEAST_HELD, 2 * held.text.length);
+    const length = offset === this.base ? doubled : Math.min(doubled, USUAL_HELD);
+    this.base = offset;
+    held.hold(this.file.text.slice(offset, offset + length)).units[held.text.length] = LINE_FEED;
+  }
+
+  /** Puts the cells from there on into `row`, and returns where the next row starts. That may be past what is held. */
+  private split(from: number): number {
+    const { row, held, delimiter } = this;
+    const { units } = held;
+    row.length = 0;
+    for (let at = from; ; at++) {
+      const start = this.skipSpaces(at);
+      let unit = units[start];
+      this.endsQuoted = unit === QUOTE;
+      if (unit === QUOTE) {
+        at = this.readQuoted(start);
+        unit = units[at];
+        if (unit !== delimiter && unit !== LINE_FEED && unit !== RETURN) this.refuseQuote();
+      } else {
+        for (at = start; unit !== delimiter && unit !== LINE_FEED && unit !== RETURN;) unit = units[++at];
+        row.add(held, start, at);
+      }
+      if (row.length > LIMITS.columns) checkLimit(row.length, LIMITS.columns, "columns in a table", this.file.name);
+      if (unit !== delimiter) return at + (unit === RETURN && units[at + 1] === LINE_FEED ? 2 : 1);
     }
+  }
+
+  private skipSpaces(from: number): number {
+    const { units } = this.held;
+    let at = from;
+    while ((units[at] === SPACE || units[at] === TAB) && units[at] !== this.delimiter) at++;
     return at;
   }
 
   /** Adds the cell that opens there, and returns where the separator after it should be. */
   private readQuoted(opening: number): number {
-    const { text } = this;
+    const { text, units } = this.held;
+    const size = text.length;
     let hasQuotes = false;
     let at = opening + 1;
     for (; ; at++) {
-      if (at >= text.length) this.refuseQuote();
-      const code = text.charCodeAt(at);
-      if (code === LINE_FEED || (code === RETURN && text.charCodeAt(at + 1) !== LINE_FEED)) this.line++;
-      if (code !== QUOTE) continue;
-      if (at + 1 === text.length || text.charCodeAt(at + 1) !== QUOTE) break;
+      if (at >= size) return this.holdsEnd ? this.refuseQuote() : size;
+      const unit = units[at];
+      if (unit > QUOTE) continue;
+      if (unit === LINE_FEED || (unit === RETURN && units[at + 1] !== LINE_FEED)) this.line++;
+      if (unit !== QUOTE) continue;
+      if (units[at + 1] !== QUOTE) break;
       hasQuotes = true;
       at++;
     }
-    if (hasQuotes) {
-      const cell = text.slice(opening + 1, at).replaceAll('""', '"');
-      this.row.add(cell, 0, cell.length);
-    } else this.row.add(text, opening + 1, at);
+    if (hasQuotes) this.row.setText(this.row.length++, text.slice(opening + 1, at).replaceAll('""', '"'));
+    else this.row.add(this.held, opening + 1, at);
     return this.skipSpaces(at + 1);
   }
 

@@ -8,9 +8,10 @@ import {
 } from "@liftpgm/core";
 import { missingTest, type TableContext } from "./cells";
 import { DateReader } from "./dates";
-import { type Grid, Row } from "./grid";
+import type { Grid } from "./grid";
 import type { HeaderNames, TableLayout } from "./header";
 import { NumberReader } from "./numbers";
+import { Passage } from "./passage";
 import { type RowScan, rowScan } from "./rows";
 import { TextReader } from "./texts";
 
@@ -54,15 +55,18 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
   const used = specs.flatMap((spec, index) => (spec ? [{ spec, index, reader: readerOf(spec, context, layout) }] : []));
   const unused = header.flatMap((name, index) => (specs[index] || names.isUnread(name) ? [] : index));
   const [firstUnused = header.length] = unused;
-  const last = new Row();
-  const rows = scan(({ texts, starts, ends, numbers, length, line }, row) => {
+  const last = { text: "", start: 0, end: 0 };
+  const rows = scan(({ passages, starts, ends, numbers, length, line }, row) => {
     lines[row] = line;
-    last.length = 0;
-    if (firstUnused < length) last.add(texts[firstUnused], starts[firstUnused], ends[firstUnused]);
+    if (firstUnused < length) {
+      last.text = passages[firstUnused].text;
+      last.start = starts[firstUnused];
+      last.end = ends[firstUnused];
+    } else last.end = 0;
     for (let i = 0; i < used.length; i++) {
       const { index, reader } = used[i];
       if (numbers.length > 0 && reader instanceof NumberReader && reader.take(numbers[index], row)) continue;
-      reader.read(texts[index], starts[index], ends[index], row);
+      reader.read(passages[index], starts[index], ends[index], row);
     }
   });
   if (rows === 0) throw new EvidenceError("the table has a header, but no rows", { source });
@@ -72,9 +76,10 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
   const columns = used.map(({ spec, reader }) => [spec.name, reader.finish(rows, decimal, grid.usualDecimal)] as const);
   const readText = (index: number): CodedColumn => {
     const reader = new TextReader(context);
-    const count = scan(({ texts, starts, ends, length }, row) => {
-      if (index < length) reader.read(texts[index], starts[index], ends[index], row);
-      else reader.read("", 0, 0, row);
+    const nothing = new Passage();
+    const count = scan(({ passages, starts, ends, length }, row) => {
+      if (index < length) reader.read(passages[index], starts[index], ends[index], row);
+      else reader.read(nothing, 0, 0, row);
     });
     return reader.finish(count);
   };
@@ -85,7 +90,7 @@ export function readGrid(grid: Grid, names: HeaderNames, layout: TableLayout): R
     source,
     lines: lines.subarray(0, rows),
     ignored,
-    lastIgnoredCell: last.cell(0),
+    lastIgnoredCell: last.text.slice(last.start, last.end).trim(),
     header,
     scan,
     positions,

@@ -1,11 +1,6 @@
 import { type CodedColumn, type ColumnSpec, codedColumn, findValue, textOf } from "@liftpgm/core";
 import type { CellReader, TableContext } from "./cells";
-
-function spells(label: string, text: string, start: number, end: number): boolean {
-  if (label.length !== end - start) return false;
-  for (let i = label.length - 1; i >= 0; i--) if (label.charCodeAt(i) !== text.charCodeAt(start + i)) return false;
-  return true;
-}
+import type { Passage } from "./passage";
 
 /** Members and discrete values. A `Map` would need a string of every cell, so this has its own hash table. */
 export class TextReader implements CellReader {
@@ -13,6 +8,9 @@ export class TextReader implements CellReader {
   private readonly labels: string[] = [];
   /** Pairs of a label's hash and its code plus 1, at most half of them in use. */
   private slots = new Int32Array(64);
+  /** The labels' code units, end to end, and where each label begins among them. */
+  private spellings = new Uint16Array(64);
+  private readonly bounds: number[] = [0];
   private isAscii = true;
 
   /** Without a `spec`, or for an argument, only an empty cell is missing. */
@@ -23,10 +21,10 @@ export class TextReader implements CellReader {
     this.codes = new Int32Array(context.capacity);
   }
 
-  read(text: string, start: number, end: number, row: number): void {
+  read(passage: Passage, start: number, end: number, row: number): void {
     const above = row > 0 ? this.codes[row - 1] : -1;
-    if (above >= 0 && spells(this.labels[above], text, start, end)) this.codes[row] = above;
-    else this.codes[row] = start === end ? -1 : this.codeOf(text, start, end);
+    if (above >= 0 && this.spells(above, passage.units, start, end)) this.codes[row] = above;
+    else this.codes[row] = start === end ? -1 : this.codeOf(passage, start, end);
   }
 
   finish(rows: number): CodedColumn {
@@ -42,11 +40,20 @@ export class TextReader implements CellReader {
     return { labels: merged.labels, codes: codes.map((code) => (code < 0 ? -1 : merged.codes[code])) };
   }
 
-  private codeOf(text: string, start: number, end: number): number {
+  private spells(code: number, units: Uint16Array, start: number, end: number): boolean {
+    const { spellings, bounds } = this;
+    const shift = bounds[code] - start;
+    if (bounds[code + 1] !== end + shift) return false;
+    for (let at = end - 1; at >= start; at--) if (units[at] !== spellings[at + shift]) return false;
+    return true;
+  }
+
+  private codeOf(passage: Passage, start: number, end: number): number {
+    const { units } = passage;
     // FNV-1a, with the high bits folded into the low ones that choose the slot.
     let hash = 0x811c9dc5 | 0;
     for (let at = start; at < end; at++) {
-      const code = text.charCodeAt(at);
+      const code = units[at];
       if (code > 127) this.isAscii = false;
       hash = Math.imul(hash ^ code, 0x01000193);
     }
@@ -55,12 +62,25 @@ export class TextReader implements CellReader {
     const mask = slots.length - 1;
     let slot = (hash << 1) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && spells(labels[slots[slot + 1] - 1], text, start, end)) return slots[slot + 1] - 1;
+      if (slots[slot] === hash && this.spells(slots[slot + 1] - 1, units, start, end)) return slots[slot + 1] - 1;
     }
     slots[slot] = hash;
-    slots[slot + 1] = labels.push(text.slice(start, end));
+    slots[slot + 1] = this.addLabel(passage, start, end);
     if (4 * labels.length > slots.length) this.grow();
     return labels.length - 1;
+  }
+
+  /** Returns the new number of labels. */
+  private addLabel({ text, units }: Passage, start: number, end: number): number {
+    const shift = this.bounds[this.labels.length] - start;
+    if (end + shift > this.spellings.length) {
+      const larger = new Uint16Array(2 * (end + shift));
+      larger.set(this.spellings);
+      this.spellings = larger;
+    }
+    for (let at = start; at < end; at++) this.spellings[at + shift] = units[at];
+    this.bounds.push(end + shift);
+    return this.labels.push(text.slice(start, end));
   }
 
   private grow(): void {

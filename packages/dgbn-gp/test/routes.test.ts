@@ -160,6 +160,21 @@ test("states that decay without noise are smoothed back to the start", () => {
   }
 });
 
+test("exact values of a state without noise count once, though its block has modes", () => {
+  const variables = {
+    a: { variance: 0, previous: { a: 0.9 }, initial: { variance: 4 } },
+    b: { variance: 3, previous: { b: 1 }, parents: { a: 0.3 } },
+    c: { variance: 1, previous: { c: 1 }, parents: { b: -0.2 } },
+    y: { variance: 1, parents: { b: 1, c: 1 } },
+  };
+  const time = wholeTimes(60);
+  const [y, a] = [time.map(() => random.normal()), time.map((step) => 0.9 ** step)];
+  const [all, first] = [a, a.map((value, step) => (step === 0 ? value : NaN))].map(
+    (a) => network({ variables }).condition({ columns: { time, a, y } }).logLikelihood,
+  );
+  expectClose(all, first);
+});
+
 test("a transition on which the QR iteration can cycle is answered", () => {
   const previous: Record<string, number>[] = [{}, { e: 1 }, { d: 1 }, { a: 1, b: 1, e: 1 }, { a: 1, c: 1, e: 1 }];
   const states = Object.fromEntries(previous.map((edges, i) => ["abcde"[i], { variance: 1, previous: edges }]));

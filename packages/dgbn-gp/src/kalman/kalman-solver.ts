@@ -39,7 +39,7 @@ function loopsFor({ size, paired }: Layout, joint: boolean): Loops {
 /** Unless `even`, there must be one state. */
 function plainPasses(problem: Problem, even: boolean): { filter: PlainFilter; smoother: PlainSmoother } {
   const { system, events, task } = problem;
-  const layout = layoutOf(system, events.steps.length, even);
+  const layout = layoutOf(problem, even);
   const loops = loopsFor(layout, task.joint !== undefined);
   const smooths = task.events.length > 0 && !task.filtered;
   const room = roomFor(problem, layout, loops === general || (smooths && loops.smooth === general.smooth));

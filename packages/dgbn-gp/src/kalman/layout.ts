@@ -2,7 +2,7 @@ import { type Dense, dense, identity, product } from "@liftpgm/linalg-kronecker"
 import type { Block, Slots } from "../state-space/block";
 import { covarianceOf, type Factor } from "../state-space/factor";
 import { type Move, placeSquare } from "../state-space/move";
-import type { System } from "../state-space/system";
+import type { Problem } from "./factored-pass";
 import { type Basis, modalBasis } from "./modal";
 
 /** The states as the plain filter holds them: reordered, and turned so that F is as near to diagonal as it can be. */
@@ -45,9 +45,9 @@ function plainMove({ transition, mean, covariance }: Move, basis?: Basis): [Floa
   return [turned.data, covarianceOf({ ...covariance, columns }), applied(basis.into, mean)];
 }
 
-function floorsOf(block: Block, basis?: Basis): Float64Array {
+/** The variance that each state gains in a step, and the same with an inherited one for the states that gain none. */
+function noiseOf(block: Block, basis?: Basis): { own: Float64Array; reached: Float64Array } {
   const { size } = block;
-  if (size === 1 || !block.homogeneous || block.fill) return new Float64Array(size);
   const [transition, noise] = plainMove(block.move(1, 0), basis);
   const own = new Float64Array(size).map((_, i) => noise[i * (size + 1)]);
   const reached = own.slice();
@@ -59,6 +59,12 @@ function floorsOf(block: Block, basis?: Basis): Float64Array {
       grown ||= reached[i] > 0;
     }
   }
+  return { own, reached };
+}
+
+function floorsOf(block: Block, basis?: Basis): Float64Array {
+  if (block.size === 1 || !block.homogeneous || block.fill) return new Float64Array(block.size);
+  const { own, reached } = noiseOf(block, basis);
   return reached.map((variance, i) => variance - own[i]);
 }
 
@@ -67,11 +73,22 @@ const EVENTS_PER_STATE = 16;
 
 const knownBases = /* @__PURE__ */ new WeakMap<Block, Basis | undefined>();
 
+/** A mode with less than this share of another's noise may have only what rounding leaks into it. */
+const QUIET = 1e-14;
+
 /** A block's modes serve all its moves if those are powers of one matrix. */
-function basisOf(block: Block, events: number): Basis | undefined {
-  if (block.size <= 2 || !block.homogeneous || block.fill || events < EVENTS_PER_STATE * block.size) return undefined;
+function basisOf(block: Block, { events, channels }: Problem): Basis | undefined {
+  const { length } = events.steps;
+  if (block.size <= 2 || !block.homogeneous || block.fill || length < EVENTS_PER_STATE * block.size) return undefined;
   if (!knownBases.has(block)) knownBases.set(block, modalBasis(block.size, block.move(1, 0).transition));
-  return knownBases.get(block);
+  const basis = knownBases.get(block);
+  if (!basis) return undefined;
+  const { reached } = noiseOf(block, basis);
+  if (Math.min(...reached) > QUIET * Math.max(...reached)) return basis;
+  // An exact value of a quiet mode may be determined already, and the filter would take the leak for its variance.
+  const isExact = (channel: number, event: number): boolean =>
+    channels[channel].noise === 0 && !Number.isNaN(events.values[event]);
+  return events.channels.some(isExact) ? undefined : basis;
 }
 
 /** Writes the columns of a factor in the layout's coordinates, as the rows of `out`. */
@@ -88,11 +105,12 @@ export function turnColumns({ size, into }: Layout, factor: Factor, out: Float64
 }
 
 /** Larger blocks come first, each at an even index, and single states then pair up. One state alone isn't padded unless `even`. */
-export function layoutOf(system: System, events: number, even: boolean): Layout {
+export function layoutOf(problem: Problem, even: boolean): Layout {
+  const { system } = problem;
   let origin = 0;
   const parts = system.blocks.map((block) => {
     origin += block.size;
-    return { block, basis: basisOf(block, events), origin: origin - block.size, at: 0 };
+    return { block, basis: basisOf(block, problem), origin: origin - block.size, at: 0 };
   });
   let size = 0;
   for (const part of parts.toSorted((a, b) => b.block.size - a.block.size)) {

@@ -10,7 +10,7 @@ import {
   requireFitted,
 } from "@liftpgm/core";
 import { readEvidence } from "./evidence/read";
-import { fitSeries } from "./fit";
+import { fitSeries } from "./fit/fit";
 import { Inference } from "./inference";
 import type { Prior } from "./model/prior";
 import type { SeriesModel } from "./model/schema";

@@ -21,12 +21,36 @@ const nileModel = (start: number) =>
     },
   });
 
-test.each([0.01, 1, 5000, 1e8])("the Nile's variances are Durbin and Koopman's, from a start of %d", async (start) => {
-  const { model, estimates, converged, logLikelihood } = await nileModel(start).fit(nile);
-  expect(converged).toBe(true);
-  expectClose(estimates[0].value, 1469.1, 1e-3);
-  expectClose(estimates[1].value, 15099, 1e-3);
-  expectClose(dynamicNetwork(model).condition(nile).logLikelihood, logLikelihood);
+test.each([0, 1e-12, 0.01, 1, 5000, 1e8])(
+  "the Nile's variances are Durbin and Koopman's, from a start of %d",
+  async (start) => {
+    const { model, estimates, converged, logLikelihood } = await nileModel(start).fit(nile);
+    expect(converged).toBe(true);
+    expectClose(estimates[0].value, 1469.1, 1e-3);
+    expectClose(estimates[1].value, 15099, 1e-3);
+    expectClose(dynamicNetwork(model).condition(nile).logLikelihood, logLikelihood);
+  },
+);
+
+test.each([1e-9, 1e5, 1e9])("a fit from the same start gives the same answer in units of %d", async (unit) => {
+  const fitted = (factor: number) =>
+    process({
+      mean: { fit: 0 },
+      noise: { fit: 1 },
+      kernel: { matern12: { variance: { fit: 1 }, lengthscale: { fit: 1 } } },
+    }).fit({ columns: { time: nile.columns.time, y: nile.columns.flow.map((flow) => factor * Number(flow)) } });
+  const [plain, scaled] = [await fitted(1), await fitted(unit)];
+  expect(scaled).toMatchObject({ converged: true, warnings: [] });
+  expectClose(scaled.logLikelihood + 100 * Math.log(unit), plain.logLikelihood);
+  expectClose(scaled.estimates[3].value, plain.estimates[3].value, 1e-4);
+});
+
+test.each([1e-3, 5, 7e9])("a constant series of %d has no maximum, and the fit says why", async (value) => {
+  const { converged, warnings } = await nileModel(1).fit({
+    columns: { ...nile.columns, flow: nile.columns.flow.map(() => value) },
+  });
+  expect(converged).toBe(false);
+  expect(warnings).toEqual([expect.stringMatching(/fits the data exactly/)]);
 });
 
 test("independent values give the sample's mean and variance, with their standard errors", async () => {

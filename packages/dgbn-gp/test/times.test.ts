@@ -41,6 +41,9 @@ test("a trend between steps is an integrated Brownian motion plus a Brownian mot
 
 test("a time between steps is refused with the reason, and whole steps still work", () => {
   const stiff = network({ variables: trend(0.049, 0.6, 1, 1) }).condition();
+  expect(() => stiff.marginal("level(2.999)")).toThrow(/nearest step is 3; .* snap: 0\.01/);
+  expect(() => stiff.marginal("level(2.8)")).toThrow(/nearest step is 3; .* time\.start/);
+  expect(() => stiff.marginal("level(2024-03-01)")).toThrow(/for dates, add time: \{ start/);
   expect(() => stiff.marginal("level(2.5)")).toThrow(/2\.5 lies between steps, but no noise in continuous time.*snap/);
   expect(stiff.marginal("slope(2)").variance).toBeCloseTo(2.2, 12);
   expect(

@@ -10,6 +10,7 @@ import {
 import type { Prior } from "../model/prior";
 import type { Shape } from "../model/shape";
 import { type Clock, stepOf } from "./clock";
+import { parseDate } from "./dates";
 
 /** A term of a series, such as `price(AAPL,2010-03-01)`, `level(1971..1980)` or `price(*,*)`. */
 export interface SeriesTerm {
@@ -24,13 +25,19 @@ export interface SeriesTerm {
 }
 
 const LONGEST_RANGE = 2e7;
+/** The `snap` that a refusal suggests. */
+const SNAP = 0.01;
 
 export function termName(name: string, key: readonly string[], time: string): string {
   return key.length === 0 ? `${name}(${time})` : formatTerm({ name, args: [...key, time] });
 }
 
 export function notATime(clock: Clock, text: string): string {
-  return `the time "${text}" must be ${clock.dates ? "a date such as 2024-03-01 or 2024-03-01T12:30" : "a finite number"}`;
+  if (clock.dates) return `the time "${text}" must be a date such as 2024-03-01 or 2024-03-01T12:30`;
+  const advice = Number.isNaN(parseDate(text.split("..")[0]))
+    ? ""
+    : "; for dates, add time: { start: DATE, step: day }";
+  return `the time "${text}" must be a finite number${advice}`;
 }
 
 /** The times from `first` on, a step apart, that don't pass `last`. */
@@ -71,5 +78,11 @@ export function obstacleAt({ clock }: Shape, prior: Prior, step: number): string
   if (step < 0 && clock.start !== undefined) return `is before the model's start, ${clock.format(clock.start)}`;
   if (step < 0 && prior.startedKernel) return `is before time 0, where the kernel ${prior.startedKernel} begins`;
   const obstacle = Number.isInteger(step) ? undefined : prior.obstacleBetweenSteps();
-  return obstacle && `lies between steps, but ${obstacle}. If it is a rounded step, add time: { snap: 0.01 }`;
+  if (!obstacle) return undefined;
+  const nearest = clock.format(clock.stampOf(Math.round(step)));
+  const advice =
+    Math.abs(step - Math.round(step)) <= SNAP
+      ? `if it is that step rounded, add time: { snap: ${SNAP} }`
+      : "to make this time a step, change time.start, time.step or time.snap";
+  return `lies between steps, but ${obstacle}. The nearest step is ${nearest}; ${advice}`;
 }

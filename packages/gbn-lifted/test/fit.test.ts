@@ -14,6 +14,7 @@ import { summariseEvidence } from "../src/fit/evidence";
 import { Profile } from "../src/fit/profile";
 import { search } from "../src/fit/search";
 import { compile } from "../src/model/compile";
+import { CompiledNetwork } from "../src/network";
 import { expectClose, model, ROUTES, scenarios } from "./support";
 
 const free = (start: number) => ({ fit: start });
@@ -57,6 +58,37 @@ test("on every route the profile is the posterior's likelihood, and its gradient
     }),
     { numRuns: 60 },
   );
+});
+
+test.each(ROUTES)("the data say nothing about the weight of inputs that sum to 0, on the route %j", async (route) => {
+  const template = model({
+    domains: { Plot: "observed", Month: "observed" },
+    inputs: ["rain(Plot,Month)"],
+    variables: { "crop(Plot)": { intercept: free(0), variance: free(1), parents: { rain: { average: free(0) } } } },
+  });
+  const rain = {
+    Plot: [..."aaabbbccc"],
+    Month: [..."123123123"],
+    rain: [0.1, 0.2, -0.3, 0.7, -0.4, -0.3, 1.1, 2.2, -3.3],
+  };
+  const { estimates, warnings } = await new CompiledNetwork(template, route).fit([
+    { columns: rain },
+    { columns: { Plot: [..."abc"], crop: [1, 2, 6] } },
+  ]);
+  expect(warnings).toEqual([expect.stringMatching(/say nothing about .*rain/)]);
+  expectClose(
+    estimates.map(({ value }) => value),
+    [3, 14 / 3, 0],
+    1e-6,
+  );
+});
+
+test("data without noise have no maximum, and the fit says why", async () => {
+  const columns = slopeData(1, 12, 6, "own");
+  const y = Float64Array.from(columns.x, (x) => 3 + 2 * x);
+  const { converged, warnings } = await gaussianNetwork(SLOPE_TEMPLATE).fit({ columns: { ...columns, y } });
+  expect(converged).toBe(false);
+  expect(warnings).toEqual([expect.stringMatching(/fits the data exactly.*y\(Group,Row\)\.variance/)]);
 });
 
 test("a variance ends at exactly 0, without a standard error", async () => {

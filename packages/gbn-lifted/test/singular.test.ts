@@ -82,3 +82,27 @@ test("variances that can't be told apart are named, wherever on their ridge the 
   }
   expect(ends).toEqual(new Set([false, true]));
 });
+
+test("slopes that vary in many groups, beside intercepts that don't, reach one maximum in either order", async () => {
+  const { normal } = seededRandom(1);
+  const slopes = Array.from({ length: 3000 }, () => 30 * normal());
+  const Group = Array.from({ length: 9000 }, (_, row) => row % slopes.length);
+  const x = Group.map(() => normal());
+  const columns = { Group, x, y: Group.map((group, row) => slopes[group] * x[row] + normal()) };
+  const fits = ["ab", "ba"].map(([first, second]) =>
+    gaussianNetwork(
+      model({
+        domains: { Group: "observed", Row: "rows" },
+        inputs: ["x(Group,Row)"],
+        variables: {
+          [`${first}(Group)`]: { variance: { fit: 1 } },
+          [`${second}(Group)`]: { variance: { fit: 1 }, parents: { [first]: { fit: 0 } } },
+          "y(Group,Row)": { intercept: { fit: 0 }, variance: { fit: 1 }, parents: { a: 1, b: { times: "x" } } },
+        },
+      }),
+    ).fit({ columns }),
+  );
+  const [one, other] = await Promise.all(fits);
+  expect([one.converged, other.converged]).toEqual([true, true]);
+  expectClose(one.logLikelihood - other.logLikelihood, 0, 1e-4);
+});

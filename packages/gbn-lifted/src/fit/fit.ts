@@ -11,7 +11,10 @@ import {
 } from "@liftpgm/core";
 import type { Strategy } from "../lifting/structure";
 import { compile } from "../model/compile";
+import type { Network } from "../model/network";
+import type { Parameter } from "../model/parameters";
 import type { GaussianNetworkModel } from "../model/schema";
+import { dot } from "../system/vectors";
 import { isAddedConstant, removeConstant, withEachConstant } from "./constants";
 import { freeLoadings } from "./coordinates";
 import { summariseEvidence } from "./evidence";
@@ -19,6 +22,23 @@ import { observedInformation } from "./observed-information";
 import { Profile } from "./profile";
 import { search } from "./search";
 import { uncertaintiesOf } from "./uncertainty";
+
+/** Noise below this share of the values is their rounding. */
+const ROUNDING = 1e-14;
+
+/** The free variances of observed variables that have sunk to the rounding of their data. */
+function exactlyFitted({ variables, parameters }: Network, population: Population, values: Float64Array): Parameter[] {
+  return variables.flatMap(({ kind, name, variance }) => {
+    const data = population.observations.get(name)?.values;
+    if (kind !== "random" || !data?.length || !parameters.all[variance].isFree || values[variance] === 0) return [];
+    const meanSquare = dot(data, data) / data.length;
+    return values[variance] < ROUNDING ** 2 * meanSquare ? [parameters.all[variance]] : [];
+  });
+}
+
+function exactFitWarning({ name }: Parameter): string {
+  return `The model fits the data exactly, so the likelihood grows without bound as ${name} shrinks; write a plain number for it.`;
+}
 
 /** Estimates the model's free numbers by maximum likelihood, or by restricted maximum likelihood. */
 export async function fitNetwork(
@@ -44,6 +64,8 @@ export async function fitNetwork(
   const observations = samples.reduce((sum, sample) => sum + sample.observations, 0);
   checkDetermined(values);
 
+  const vanished = exactlyFitted(network, population, values);
+
   const { free } = network.parameters;
   const model = withValues(
     template,
@@ -67,13 +89,16 @@ export async function fitNetwork(
   return {
     model,
     logLikelihood: value,
-    converged: found.converged,
+    converged: found.converged && vanished.length === 0,
     iterations: found.iterations,
     estimates,
     ...informationCriteria(value, rank, observations),
-    warnings: fitWarnings(
-      found.unsettled.map((k) => profile.searched[k]),
-      unidentified.filter(([first]) => !unused.has(first)),
-    ),
+    warnings:
+      vanished.length > 0
+        ? vanished.map(exactFitWarning)
+        : fitWarnings(
+            found.unsettled.map((k) => profile.searched[k]),
+            unidentified.filter(([first]) => !unused.has(first)),
+          ),
   };
 }

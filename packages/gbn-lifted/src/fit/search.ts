@@ -19,12 +19,16 @@ interface Stage {
   readonly held?: readonly number[];
   /** Ends as soon as the variances are of the right order. */
   readonly isWarmUp?: boolean;
+  /** Doesn't take a short step as a sign of arrival. */
+  readonly isThorough?: boolean;
 }
 
 const AS_WRITTEN = new Coordinates([]);
 /** The loss of likelihood at a tenth of a standard error. */
 const NEAR = 5e-3;
 const NEGLIGIBLE_LOSS = 1e-7;
+/** A climb of more steps wasn't converging as Newton's method does, so its last short step proves little. */
+const BRISK = 6;
 const WARMED_UP = Symbol("warmed up");
 
 /** Newton's method on the average information, from these values by slot. */
@@ -41,6 +45,9 @@ export async function search(
   const coordinates = new Coordinates(loadings);
   climber.leaveBounds(coordinates.deviations);
   let maximum = await climber.climb({ coordinates });
+  // Beside a deviation near 0 its loadings can turn along a curved ridge, where every step is short.
+  if (maximum.converged && loadings.length > 0 && maximum.iterations > BRISK)
+    maximum = await climber.climb({ coordinates, isThorough: true });
   // Only a variance can end at exactly 0, and only the parameters themselves can be named as unsettled.
   let isUnfinished = loadings.length > 0 && (!maximum.converged || climber.isNearZero(coordinates.deviations));
   for (let round = 0; isUnfinished && round <= coordinates.deviations.size; round++) {
@@ -123,8 +130,9 @@ class Climber {
     return coordinates.idleWeights(this.position);
   }
 
-  climb({ coordinates = AS_WRITTEN, held = [], isWarmUp = false }: Stage): Promise<Maximum> {
-    const { searched, fewestLevels } = this.profile;
+  climb({ coordinates = AS_WRITTEN, held = [], isWarmUp = false, isThorough = false }: Stage): Promise<Maximum> {
+    const { searched } = this.profile;
+    const fewestLevels = isThorough ? 1 : this.profile.fewestLevels;
     const { maxIterations } = this.options;
     const start = coordinates.fromParameters(this.position);
     const boundOf = (k: number, free: number): number => (held.includes(k) ? start[k] : free);

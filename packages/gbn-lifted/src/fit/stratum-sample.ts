@@ -4,10 +4,12 @@ import { INPUT } from "../lifting/graph";
 import type { Projections } from "../lifting/projection";
 import type { Stratum } from "../lifting/strata";
 import { summarise } from "../lifting/summary";
+import { mayCancelInputs } from "../model/network";
 import type { Parameter, Parameters } from "../model/parameters";
 import { Conditioning } from "../system/conditioning";
 import { normaliser } from "../system/likelihood";
 import type { System } from "../system/system";
+import { flushCancelled } from "../system/vectors";
 import { type Change, LEAST_VARIANCE, type Sample } from "./sample";
 import { StratumChange } from "./stratum-change";
 import { inverseParts } from "./traces";
@@ -26,6 +28,8 @@ export class StratumSample implements Sample {
   /** The selected set, and the places in it that aren't inputs. */
   private readonly data: Float64Array;
   private readonly responses: Int32Array;
+  private readonly mayCancel: boolean;
+  private inputsOnly = false;
   private latest?: Conditioning;
 
   constructor(
@@ -35,6 +39,7 @@ export class StratumSample implements Sample {
   ) {
     const { given, graph } = system.equations;
     this.parameters = projections.lifting.network.parameters;
+    this.mayCancel = mayCancelInputs(projections.lifting.network);
     this.sets = summarise(new Copies(projections, stratum, given), given.length, WIDEST_SUMMARY);
     this.multiplicity = stratum.multiplicity;
     this.data = new Float64Array(given.length);
@@ -82,13 +87,17 @@ export class StratumSample implements Sample {
 
   select(set: number, inputsOnly: boolean): number {
     const { responses, data } = this;
+    this.inputsOnly = inputsOnly;
     const weight = this.sets.read(set, data);
     for (let i = 0; inputsOnly && i < responses.length; i++) data[responses[i]] = 0;
     return weight;
   }
 
   findResiduals(values: Float64Array, out: Float64Array): void {
-    this.system.equations.propagate(values, this.data, out);
+    const { equations } = this.system;
+    equations.propagate(values, this.data, out);
+    // What rounding leaves of a sum of inputs must not become a column of the regression.
+    if (this.inputsOnly && this.mayCancel) flushCancelled(out, equations.magnitudes(values, this.data.map(Math.abs)));
   }
 
   solve(vector: Float64Array, out?: Float64Array): number {

@@ -1,4 +1,5 @@
-import type { Variable } from "../model/network";
+import { mayCancelInputs, type Variable } from "../model/network";
+import { flushCancelled } from "../system/vectors";
 import { type Blocks, productPerTuple } from "./blocks";
 import { cellsOf, type DomainCells, lastSeatWeight } from "./cells";
 import type { Lifting } from "./lifting";
@@ -35,7 +36,11 @@ function project(lifting: Lifting, variable: Variable, domains: readonly string[
     for (let k = 0; k < kept.length; k++) seats *= axes[kept[k]].seats[columns[kept[k]][block]];
     offsets[block + 1] = offsets[block] + seats;
   }
-  const values = sumBySeat(blocks, axes, kept, weightedValues(blocks, axes, averaged), offsets);
+  const weighted = weightedValues(blocks, axes, averaged);
+  const values = sumBySeat(blocks, axes, kept, weighted, offsets);
+  // A fit would take what rounding leaves of a sum for a covariate in small units.
+  if (variable.kind === "input" && mayCancelInputs(lifting.network))
+    flushCancelled(values, sumBySeat(blocks, axes, kept, weighted.map(Math.abs), offsets));
   const sizes = productPerTuple(
     { count, columns: averaged.map((a) => columns[a]) },
     averaged.map((a) => axes[a].sizes),

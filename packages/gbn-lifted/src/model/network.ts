@@ -62,3 +62,10 @@ export function summedDomains(
   const bound = withOuterDomains(definitions, child.domains);
   return parent.domains.filter((domain) => !bound.includes(domain));
 }
+
+/** Whether inputs can cancel on their way to a term, as centred ones do in a sum. */
+export function mayCancelInputs({ variables, vocabulary }: Network): boolean {
+  const sums = (child: Variable): boolean =>
+    child.links.some(({ parent }) => summedDomains(vocabulary.domains, child, parent).length > 0);
+  return variables.some(({ kind }) => kind === "input") && variables.some(sums);
+}

@@ -14,3 +14,11 @@ export function isZero(vector: Float64Array): boolean {
   for (let i = 0; i < vector.length; i++) if (vector[i] !== 0) return false;
   return true;
 }
+
+/** A sum below this share of its terms is rounding. */
+const CANCELLED = 1e-13;
+
+/** Sets to 0 the sums that are only rounding, given those of their terms' absolute values. */
+export function flushCancelled(sums: Float64Array, magnitudes: Float64Array): void {
+  for (let i = 0; i < sums.length; i++) if (Math.abs(sums[i]) < CANCELLED * magnitudes[i]) sums[i] = 0;
+}

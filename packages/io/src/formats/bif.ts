@@ -37,8 +37,6 @@ function readVariable(source: Source, { name, count, values }: VariableBlock): V
   if (count !== values.length) {
     throw source.error(`${name.text} declares ${count} values, but lists ${values.length}`, name.at);
   }
-  source.reserve("variables", 1, name.at);
-  source.reserve("values", count, name.at);
   const indices = new Map<string, number>();
   for (const value of values) source.declare(indices, value, indices.size);
   return { name, values: [...indices.keys()], indices };

@@ -62,7 +62,6 @@ function addFactor(source: Source, model: RelationalModel, factor: FactorStateme
   if (unused) throw source.error(`${unused.text} stands in none of this factor's atoms`, unused.at);
   source.checkTable(numbers, 2 ** atoms.length, at);
   source.reserve("table entries", numbers.length, at);
-  source.reserve("factors", 1, at);
   // BLOG's tables start at true, so turning every axis round is reversing the whole.
   model.addFactor({ atoms, constraints, isVariable: ({ text }) => domains.has(text) }, numbers.toReversed());
 }

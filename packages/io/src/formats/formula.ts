@@ -1,9 +1,18 @@
 import type { Atom } from "./relational";
 import type { Word } from "./source";
 
+export interface AtomLeaf extends Atom {
+  readonly type: "atom";
+}
+
+export interface Comparison {
+  readonly type: "equal";
+  readonly left: Word;
+  readonly right: Word;
+}
+
 /** A formula's smallest parts: an atom, or `x = y`. */
-export type Leaf =
-  ({ readonly type: "atom" } & Atom) | { readonly type: "equal"; readonly left: Word; readonly right: Word };
+export type Leaf = AtomLeaf | Comparison;
 
 export type Formula =
   | Leaf

@@ -1,6 +1,6 @@
 import { formatCount } from "@liftpgm/core";
 import type { Member } from "./domains";
-import { type Formula, type Leaf, leavesOf, truthTable } from "./formula";
+import { type AtomLeaf, type Comparison, type Formula, type Leaf, leavesOf, truthTable } from "./formula";
 import { parse } from "./grammars/mln.generated";
 import { RelationalModel } from "./relational";
 import type { ImportedModel, Source, Word } from "./source";
@@ -30,33 +30,42 @@ function keyOf(leaf: Leaf): string {
   return args.reduce((key, argument) => `${key}"${isVariable(argument) ? "?" : "!"}${argument.text}`, name);
 }
 
-/** Adds the formula as one factor, or as one for each way that its comparisons can turn out. */
-function addFormula(source: Source, model: RelationalModel, { weight, formula, at }: FormulaLine): void {
+/** The first leaf of each key: the axes of the formula's truth table. */
+function axesOf(leaves: readonly Leaf[]): { comparisons: Comparison[]; atoms: AtomLeaf[] } {
+  const firsts = new Map<string, Leaf>();
+  for (const leaf of leaves) firsts.getOrInsert(keyOf(leaf), leaf);
+  const distinct = [...firsts.values()];
+  return {
+    comparisons: distinct.filter((leaf) => leaf.type === "equal"),
+    atoms: distinct.filter((leaf) => leaf.type === "atom"),
+  };
+}
+
+const copiesFor = (weight = 0): number => Math.max(1, Math.ceil(Math.abs(weight) / MAX_EXPONENT));
+
+/** Holds the formula against the limits, without making a table. */
+function checkFormula(source: Source, { weight = 0, formula, at }: FormulaLine): void {
   const leaves = leavesOf(formula);
-  const firstByKey = new Map<string, Leaf>();
-  const firsts = leaves.map((leaf) => {
-    const key = keyOf(leaf);
-    if (!firstByKey.has(key)) firstByKey.set(key, leaf);
-    return firstByKey.get(key) ?? leaf;
-  });
-  const distinct = [...firstByKey.values()];
-  const comparisons = distinct.filter((leaf) => leaf.type === "equal");
-  const atoms = distinct.filter((leaf) => leaf.type === "atom");
+  const { comparisons, atoms } = axesOf(leaves);
   if (atoms.length === 0) throw source.error("a formula needs at least one atom", at);
   if (leaves.length > MAX_LITERALS || comparisons.length > MAX_COMPARISONS) {
     throw source.error(`a formula can have at most ${MAX_LITERALS} literals and ${MAX_COMPARISONS} comparisons`, at);
   }
-  const magnitude = Math.abs(weight ?? 0);
-  if (magnitude > MAX_WEIGHT) {
+  if (Math.abs(weight) > MAX_WEIGHT) {
     throw source.error(`a weight must be within ±${formatCount(MAX_WEIGHT)}; a hard formula ends in a period`, at);
   }
-  const copies = Math.max(1, Math.ceil(magnitude / MAX_EXPONENT));
-  source.reserve("table entries", copies * 2 ** distinct.length, at);
-  source.reserve("factors", copies * 2 ** comparisons.length - 1, at);
+  const factors = copiesFor(weight) * 2 ** comparisons.length;
+  source.reserve("table entries", factors * 2 ** atoms.length, at);
+  source.reserve("factors", factors, at);
+}
 
+/** Adds the formula as one factor, or as one for each way that its comparisons can turn out. */
+function addFormula(model: RelationalModel, { weight, formula }: FormulaLine): void {
+  const { comparisons, atoms } = axesOf(leavesOf(formula));
+  const copies = copiesFor(weight);
   const [whereFalse, whereTrue] = weight === undefined ? [0, 1] : [1, Math.exp(weight / copies)];
-  const axes: Leaf[] = [...comparisons, ...atoms];
-  const truth = truthTable(formula, axes.length, (leaf) => axes.indexOf(firsts[leaves.indexOf(leaf)]));
+  const keys = [...comparisons, ...atoms].map(keyOf);
+  const truth = truthTable(formula, keys.length, (leaf) => keys.indexOf(keyOf(leaf)));
   const size = 2 ** atoms.length;
   const shape = comparisons.map(() => 2);
   for (let start = 0; start < truth.length; start += size) {
@@ -74,7 +83,7 @@ export function readMln(source: Source): ImportedModel {
   for (const statement of source.parse<Statement[]>(parse)) {
     if (statement.type === "domain") model.domains.declare(statement.name, statement.members);
     else if (statement.type !== "bare") {
-      source.reserve("factors", 1, statement.at);
+      checkFormula(source, statement);
       formulas.push(statement);
     } else if (statement.formula.type === "atom" && !model.declares(statement.formula.name)) {
       model.declare(statement.formula);
@@ -83,6 +92,6 @@ export function readMln(source: Source): ImportedModel {
       throw source.error(reason, statement.at);
     }
   }
-  for (const formula of formulas) addFormula(source, model, formula);
+  for (const formula of formulas) addFormula(model, formula);
   return { model: model.toModel() };
 }

@@ -15,11 +15,21 @@ export interface Word {
 }
 
 /** The most that a file may hold of each, once its defaults and formulas are written out. */
-const LIMITS = { "table entries": 10_000_000, variables: 200_000, values: 1_000_000, factors: 200_000 } as const;
+const LIMITS = {
+  "table entries": 10_000_000,
+  variables: 200_000,
+  values: 1_000_000,
+  factors: 200_000,
+  rows: 500_000,
+  "variables in scopes": 2_000_000,
+} as const;
+
+export type Limited = keyof typeof LIMITS;
 
 /** What a generated parser reports while it runs. */
 interface ParserHooks {
   onName(at: number): void;
+  reserve(what: Limited, amount: number, at: number): void;
   onNumber?(number: number, at: number): void;
 }
 
@@ -43,14 +53,17 @@ function describeExpected(expected: readonly Expectation[]): string {
 /** A file's text while it is read: turns offsets into errors with a line and a column. */
 export class Source {
   private readonly text: string;
-  private readonly reserved = { "table entries": 0, variables: 0, values: 0, factors: 0 };
+  private readonly reserved = new Map<Limited, number>();
 
   constructor(
     text: string,
     private readonly mostNames: number,
     readonly name?: string,
   ) {
-    this.text = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+    this.text = text
+      .replace(/^\ufeff/, "")
+      .replace(/\r\n?/g, "\n")
+      .normalize();
   }
 
   /** The syntax tree from a generated parser. */
@@ -58,7 +71,7 @@ export class Source {
     let names = 0;
     const onName = (at: number): void => this.checkLimit("names", ++names, this.mostNames, at);
     try {
-      return parser(this.text, { onName, onNumber }) as Tree;
+      return parser(this.text, { onName, onNumber, reserve: this.reserve.bind(this) }) as Tree;
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       const { location, expected, message } = error as ParserError;
@@ -91,9 +104,10 @@ export class Source {
   }
 
   /** Counts something towards its limit. Call it before that is built. */
-  reserve(what: keyof typeof LIMITS, amount: number, at: number): void {
-    this.reserved[what] += amount;
-    this.checkLimit(what, this.reserved[what], LIMITS[what], at);
+  reserve(what: Limited, amount: number, at: number): void {
+    const total = (this.reserved.get(what) ?? 0) + amount;
+    this.reserved.set(what, total);
+    this.checkLimit(what, total, LIMITS[what], at);
   }
 
   /** Refuses `numbers` unless they are `size` weights. */

@@ -1,7 +1,7 @@
 import { formatCount } from "@liftpgm/core";
 import type { FactorDeclaration } from "@liftpgm/switched-ljt";
 import { parse } from "./grammars/uai.generated";
-import type { ImportedModel, Source } from "./source";
+import type { ImportedModel, Limited, Source } from "./source";
 import { conditionalFactor, isConditional, ROUNDING, sizeOf } from "./tables";
 
 interface UaiFactor {
@@ -31,12 +31,15 @@ class UaiReader {
       lengths.push(yield* this.count("values", "a variable's number of values", 1));
     }
     const scopes: number[][] = [];
+    const entriesOf = (scope: readonly number[]): number => sizeOf(scope.map((variable) => lengths[variable]));
     for (let left = yield* this.count("factors", "the number of factors", 0); left > 0; left--) {
-      scopes.push(yield* this.scope(lengths.length));
+      const scope = yield* this.scope(lengths.length);
+      source.reserve("table entries", entriesOf(scope), this.at);
+      scopes.push(scope);
     }
     const factors: UaiFactor[] = [];
     for (const scope of scopes) {
-      const table = yield* this.table(sizeOf(scope.map((variable) => lengths[variable])));
+      const table = yield* this.table(entriesOf(scope));
       // A constant cancels in every answer.
       if (scope.length > 0) factors.push({ scope, table });
       else if (table[0] === 0) throw source.error("this constant factor gives every world weight 0", this.at);
@@ -48,6 +51,7 @@ class UaiReader {
   private *scope(variables: number): Reading<number[]> {
     const length = this.whole(yield, "a factor's number of variables", 0, variables);
     const { at } = this;
+    this.source.reserve("variables in scopes", length, at);
     const scope: number[] = [];
     while (scope.length < length) scope.push(this.whole(yield, "a variable's index", 0, variables - 1));
     if (new Set(scope).size < length) throw this.source.error("a variable stands twice in this scope", at);
@@ -57,7 +61,6 @@ class UaiReader {
   private *table(size: number): Reading<number[]> {
     this.whole(yield, "the size of the next table", size, size);
     const { at } = this;
-    this.source.reserve("table entries", size, at);
     const table: number[] = [];
     while (table.length < size) {
       const number = yield;
@@ -68,7 +71,7 @@ class UaiReader {
     return table;
   }
 
-  private *count(limited: Parameters<Source["reserve"]>[0], what: string, least: number): Reading<number> {
+  private *count(limited: Limited, what: string, least: number): Reading<number> {
     const count = this.whole(yield, what, least);
     this.source.reserve(limited, count, this.at);
     return count;

@@ -234,6 +234,13 @@ test("a file past the limit on its length is refused unread", () => {
   expect(() => readFormat("mln", "?".repeat(5_000_001), "m.mln")).toThrow(/^m.mln: .*limit of 5,000,000 characters/);
 });
 
+test("a BIF property of any length is skipped, up to a semicolon outside quotes", () => {
+  const bif = (property: string) => `variable a { ${property} type discrete [1] { b }; } probability (a) { table 1; }`;
+  const long = `PROPERTY note = ${'"x;y" '.repeat(1e6)} 12" ;\n`;
+  expect(readFormat("bif", bif(long))).toEqual(readFormat("bif", bif("")));
+  expect(() => readFormat("bif", "network x { property y }")).toThrow("column 13: this property has no semicolon");
+});
+
 test("a short file that stands for a huge table is refused", () => {
   const names = Array.from({ length: 40 }, (_, i) => `x${i}`);
   const variables = names.map((name) => `variable ${name} { type discrete [2] { a, b }; }`).join("\n");
@@ -246,7 +253,12 @@ test.each([
   ["uai", "MARKOV 200001 not read", "column 8: up to here the file has 200,001 variables"],
   ["uai", "MARKOV 2 2 999999 not read", "1,000,001 values"],
   ["uai", "MARKOV 1 2 200001 not read", "200,001 factors"],
-  ["uai", "MARKOV 2 4000 4000 1 2 0 1 16000000 not read", "16,000,000 table entries"],
+  ["uai", "MARKOV 2 4000 4000 1 2 0 1 not read", "16,000,000 table entries"],
+  ["uai", `MARKOV 11 ${"1 ".repeat(11)} 200000 ${"11 0 1 2 3 4 5 6 7 8 9 10 ".repeat(19e4)}`, "2,000,009 variables in"],
+  ["bif", `probability (a) { ${"table 1;".repeat(500_001)} not read`, "500,001 rows"],
+  ["bif", `${"variable a { type discrete [1] { b }; }".repeat(200_001)} not read`, "200,001 variables"],
+  ["blog", `${"factor MultiArrayPotential[[1, 2]](a);".repeat(200_001)} not read`, "200,001 factors"],
+  ["mln", `1 undeclared\n${"100000 a\n".repeat(1400)}`, "line 1400, column 1: up to here the file has 200,058 factors"],
   ["blog", `guaranteed P ${"a,".repeat(1e6)}`, "1,000,001 names"],
 ])("a file past a limit is refused at that place (%#)", (format, text, message) => {
   expect(() => readFormat(format, text)).toThrow(message);

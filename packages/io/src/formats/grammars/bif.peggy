@@ -2,7 +2,23 @@
 
 {{
   const NAME = /(?:[^\s,;|(){}"/]+|\/(?![/*])){1,100}/y;
+  const PROPERTY = /property/iy;
+  // A quoted text may hold a semicolon.
+  const PROPERTY_PART = /(?:[^;"]+|"[^"\n]+"|"){1,100}/y;
 }}
+
+{
+  // Peggy's own repetition would keep a result for each part of each property.
+  function skipProperties() {
+    for (let start = peg$currPos; (input[start] === "p" || input[start] === "P") && take(PROPERTY); start = peg$currPos) {
+      do peg$currPos++;
+      while (take(PROPERTY_PART));
+      if (input[peg$currPos++] !== ";") error("this property has no semicolon at its end", { start: { offset: start } });
+      skip(SPACE);
+    }
+    return true;
+  }
+}
 
 File
   = _ blocks:(@(Network / Variable / Probability) _)* { return blocks.filter(Boolean); }
@@ -13,15 +29,23 @@ Network
 Variable
   = "variable"i WordEnd _ name:Name _ "{" _ Properties
     "type"i _ "discrete"i _ "[" _ count:Count _ "]" _ "{" _ values:Names "}" _ ";" _ Properties "}"
-    { return { type: "variable", name, count, values }; }
+    {
+      options.reserve("variables", 1, name.at);
+      options.reserve("values", values.length, name.at);
+      return { type: "variable", name, count, values };
+    }
 
 Probability
   = "probability"i _ "(" _ child:Name _ ([|,] _)? parents:Names? ")" _ "{" _ Properties rows:(@Row _ Properties)* "}"
     { return { type: "probability", child, parents: parents ?? [], rows }; }
 
 Row
-  // A copy has no spare capacity, and a large network has a great many short lists.
-  = key:RowKey _ numbers:(@Number Separator)+ ";" { return { key, numbers: numbers.slice(), at: offset() }; }
+  = key:RowKey _ numbers:(@Number Separator)+ ";"
+    {
+      options.reserve("rows", 1, offset());
+      // A copy has no spare capacity, and a large network has a great many short lists.
+      return { key, numbers: numbers.length < 1000 ? numbers.slice() : numbers, at: offset() };
+    }
 
 RowKey
   = "(" _ @Names ")"
@@ -29,7 +53,7 @@ RowKey
   / "default"i { return "default"; }
 
 Properties
-  = ("property"i (Quoted / &{ return take(/[^;"]+|"/y); } .)* ";" _)*
+  = &{ return skipProperties(); }
 
 Names
   = names:(@Name Separator)+ { return names.slice(); }

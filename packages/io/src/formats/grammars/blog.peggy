@@ -30,7 +30,10 @@ Constraint
 
 Potential
   = "MultiArrayPotential" _ "[" _ "[" _ numbers:Number|1.., Comma| _ "]" _ "]" _ "(" _ atoms:Atom|1.., Comma| _ ")"
-    { return { numbers, atoms, at: offset() }; }
+    {
+      options.reserve("factors", 1, offset());
+      return { numbers, atoms, at: offset() };
+    }
 
 Atom
   = name:Name args:(_ "(" _ @Name|.., Comma| _ ")")? { return { name, args: args ?? [] }; }

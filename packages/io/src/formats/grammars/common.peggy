@@ -3,6 +3,8 @@
 {{
   const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?(?![\d.+-])/iy;
   const SPACE = /\s+|\/\/[^\n]*|\/\*.*?\*\//sy;
+  const COUNT = /\d+/y;
+  const QUOTED = /"[^"\n]+"/y;
   // A blank, "#", "/" or anything beyond ASCII.
   const mayBeSpace = (code) => code <= 35 || code === 47 || code > 126;
 }}
@@ -21,7 +23,7 @@
   let lastName = -1;
   function word(name) {
     if (offset() > lastName) options.onName((lastName = offset()));
-    return { text: name.normalize(), at: offset() };
+    return { text: name, at: offset() };
   }
 
   // Moves past any matches of `pattern`, which are spaces or comments.
@@ -38,10 +40,10 @@ Number "a number"
   = &{ return take(NUMBER); } . { return Number(text()); }
 
 Count "a whole number"
-  = [0-9]+ { return Number(text()); }
+  = &{ return take(COUNT); } . { return Number(text()); }
 
 Quoted
-  = '"' @$[^"\n]+ '"'
+  = &{ return take(QUOTED); } . { return text().slice(1, -1); }
 
 WordEnd
   = !&{ return take(/[\p{L}\p{M}\p{N}_]/uy); }

@@ -130,3 +130,33 @@ test("a hidden factor is found although its weights start at 0, and a class alth
     0.2,
   );
 });
+
+const threeGroups = hybridNetwork(
+  network({ G: { values: ["a", "b", "c"], table: "fit" }, y: { given: ["G"], cases: { each: free() } } }),
+);
+
+test.each([1, 1e6])(
+  "a configuration that no row shows doesn't shrink onto a row without a group (unit %d)",
+  async (unit) => {
+    const G = ["a", "a", "a", "b", "b", "b", null, null];
+    const y = [1, 2, 3, 6, 7, 9, 0.5, 7.5].map((value) => value * unit);
+    const { model, converged, warnings } = await threeGroups.fit({ columns: { G, y } });
+    expect(converged).toBe(true);
+    expect(warnings).toEqual([expect.stringContaining("Too few rows bear on y given G = c")]);
+    expectClose(model.variables.G.table, [0.5, 0.5, 0], 1e-4);
+    expectClose(
+      model.variables.y.cases.map(({ intercept }) => intercept / unit),
+      [1.625, 7.375, 4.5],
+      1e-4,
+    );
+  },
+);
+
+test("a group that only rows without a label have is found, in any units", async () => {
+  const random = seededRandom(6);
+  const G = Array.from({ length: 90 }, (_, i) => ["a", "b", null][i % 3]);
+  const y = G.map((_, i) => 5000 + 1000 * (i % 3) + 50 * random.normal());
+  const { model, warnings } = await threeGroups.fit({ columns: { G, y } });
+  expect(warnings).toEqual([]);
+  expectClose(model.variables.y.cases[2].intercept, 7000, 0.01);
+});

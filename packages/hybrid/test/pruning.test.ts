@@ -38,7 +38,7 @@ test("selection among all configurations keeps its bound", async () => {
       expectWithinBound(answer, enumerateHybrid(model, evidence), epsilon, random);
       dropped += Number(answer.discardedMass > 0);
     }),
-    { numRuns: 50 },
+    { numRuns: 150 },
   );
   expect(dropped).toBeGreaterThan(10);
 });

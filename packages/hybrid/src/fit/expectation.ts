@@ -7,7 +7,11 @@ import { assignConfiguration, configurationOf, type Network } from "../network";
 import { newStatistics, type Statistics } from "./statistics";
 
 /** The statistics of each variable, from those of the rows that observe it and all its parents. */
-export function observedStatistics(network: Network, { columns }: PlainRows, rows: Int32Array): Statistics[] {
+export function observedStatistics(
+  network: Network,
+  { columns, count }: PlainRows,
+  rows: Int32Array = new Int32Array(count).map((_, row) => row),
+): Statistics[] {
   const { nodes, sizes } = network;
   const statistics = newStatistics(network);
   const values = new Float64Array(nodes.length);

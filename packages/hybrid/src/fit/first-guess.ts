@@ -1,8 +1,8 @@
 import { normalQuantile, type PlainRows, seededRandom } from "@liftpgm/core";
 import { assignConfiguration, configurationOf, countConfigurations, type Network, type Values } from "../network";
 import type { ReadModel } from "../read-model";
-import { observedStatistics } from "./expectation";
 import { maximisation } from "./maximisation";
+import { withBorrowedRows } from "./rare-cases";
 
 /** The share of rows whose made-up value is drawn at random, so that no configuration starts without rows. */
 const SHUFFLED = 0.2;
@@ -15,7 +15,8 @@ export const isNeverObserved = ({ columns }: PlainRows, variable: number): boole
  * observed and starts without any effect, EM could never give it one, so it first gets made-up values that follow one
  * of its children.
  */
-export function firstGuess({ network, declarations }: ReadModel, table: PlainRows, seed: number | undefined): Network {
+export function firstGuess(read: ReadModel, table: PlainRows, seed: number | undefined): Network {
+  const { network, declarations } = read;
   const random = seededRandom(seed);
   const { nodes, sizes } = network;
   const rows = new Int32Array(table.count).map((_, row) => row);
@@ -41,7 +42,7 @@ export function firstGuess({ network, declarations }: ReadModel, table: PlainRow
         : cases[0].intercept + Math.sqrt(cases[0].variance) * normalQuantile(share),
     );
   });
-  return maximisation(network, declarations, observedStatistics(network, { ...table, columns }, rows), true);
+  return maximisation(network, declarations, withBorrowedRows(read, { ...table, columns }), true);
 }
 
 /** Whether the child's distribution depends on this parent. */

@@ -19,6 +19,7 @@ import { addExpected, observedStatistics, splitRows } from "./expectation";
 import { firstGuess, isNeverObserved } from "./first-guess";
 import { logLikelihoodOf, maximisation } from "./maximisation";
 import { numbersOf, withNumbers } from "./numbers";
+import { strayRowFilter } from "./rare-cases";
 import { report } from "./report";
 import { newStatistics, type Statistics } from "./statistics";
 
@@ -33,6 +34,8 @@ export async function fitNetwork(
   const { settled, open, count } = splitRows(read.network, table);
   if (count === 0) throw new EvidenceError("no row has a value, so there is nothing to fit to");
   const observed = observedStatistics(read.network, table, settled);
+  const isComplete = open.size === 0;
+  const withoutStrayRows = isComplete ? undefined : strayRowFilter(read, table);
   const expectation = (network: Network): { statistics: Statistics[]; logLikelihood: number } => {
     const statistics = newStatistics(network, observed);
     const structureOf = structuresFor(network, maxCost);
@@ -47,7 +50,7 @@ export async function fitNetwork(
       addExpected(statistics, inference, copies);
       logLikelihood += copies * inference.logLikelihood;
     }
-    return { statistics, logLikelihood };
+    return { statistics: withoutStrayRows?.(statistics) ?? statistics, logLikelihood };
   };
 
   const maximise = (network: Network, statistics: readonly Statistics[]): Network =>
@@ -60,7 +63,6 @@ export async function fitNetwork(
     withNumbers,
   };
 
-  const isComplete = open.size === 0;
   const start = isComplete ? maximise(read.network, observed) : firstGuess(read, table, options.seed);
   const outcome = isComplete
     ? { model: start, ...expectation(start), converged: true, iterations: 0 }

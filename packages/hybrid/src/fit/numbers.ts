@@ -22,7 +22,9 @@ export function withNumbers(network: Network, values: readonly number[]): Networ
     const table = node.table.slice();
     for (let start = 0; start < table.length; start += size, at += size) {
       const row = values.slice(at, at + size);
-      if (row.every((probability, i) => isSound(probability, table[start + i]))) table.set(row, start);
+      if (row.every((probability, i) => isSound(probability, table[start + i]))) {
+        moveRow(table.subarray(start, start + size), row);
+      }
     }
     const cases = node.cases.map((old) => {
       const [intercept, variance] = [values[at++], values[at++]];
@@ -32,4 +34,11 @@ export function withNumbers(network: Network, values: readonly number[]): Networ
     return { ...node, table, cases };
   });
   return { ...network, nodes };
+}
+
+/** The entries that move keep their sum: a long leap magnifies its rounding, which would pass for a gain. */
+function moveRow(row: Float64Array, target: readonly number[]): void {
+  const moved = [...row.keys()].filter((i) => row[i] !== target[i]);
+  const scale = moved.reduce((sum, i) => sum + row[i], 0) / moved.reduce((sum, i) => sum + target[i], 0);
+  for (const i of moved) row[i] = scale * target[i];
 }

@@ -35,8 +35,14 @@ export function report(
     const declared = read.declarations[variable];
     const { counts, moments } = statistics[variable];
     const size = network.sizes[variable];
-    const warnOfNoRows = (c: number): number =>
-      warnings.push(`No row bears on ${describeCase(network, variable, c)}, so it keeps its starting values.`);
+    const warnOfNoRows = (c: number): void => {
+      const what = describeCase(network, variable, c);
+      warnings.push(
+        isComplete
+          ? `No row bears on ${what}, so it keeps its starting values.`
+          : `Too few rows bear on ${what}, so its numbers are not estimates.`,
+      );
+    };
     for (let start = 0; start < table.length; start += size) {
       const { free, mass, count } = freeEntries(table, declared.table, counts, start, size);
       if (count >= NO_ROWS) parameters += free.length - 1;

@@ -58,7 +58,8 @@ export class ParfactorPosterior implements Posterior<DiscreteAnswer | MomentAnsw
   }
 
   marginal<Term extends string>(term: Term): AnswerTo<Term> {
-    const [part] = this.read([term]);
+    const [part, ...others] = this.read([term]);
+    if (others.length > 0) requireSingleTerm(term, [null]);
     if (!isCount(part) && term.includes("*")) requireSingleTerm(term, parseTerm(term).args);
     return this.answersTo([part])[0] as AnswerTo<Term>;
   }

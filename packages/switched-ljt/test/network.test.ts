@@ -76,3 +76,14 @@ test("a rounded table is used as it stands, and an intervention cuts it whole", 
     expect(chance(compiled.condition({}, { method, do: { B: true } }), "A")).toBe(0.5);
   }
 });
+
+test("a bare * asks for every variable without arguments", () => {
+  const posteriorOf = (variables) =>
+    parfactorModel(
+      modelOf({ domains: { P: 3 }, variables, selectors: { S: { values: BOOLEAN, prior: [0.5, 0.5] } }, factors: [] }),
+    ).condition();
+  const posterior = posteriorOf({ B: BOOLEAN, "U(P)": BOOLEAN, A: BOOLEAN });
+  expect(posterior.marginals(["*", "U(x)"]).map(({ variable }) => variable)).toEqual(["B", "A", "U(x)"]);
+  expect(() => posterior.marginal("*")).toThrow("stands for several terms");
+  expect(() => posteriorOf({ "R(P,P)": BOOLEAN }).marginals(["*"])).toThrow("such as R(*,*)");
+});

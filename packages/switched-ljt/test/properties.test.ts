@@ -3,8 +3,17 @@ import { settingOf, tuplesOf } from "@liftpgm/reference/discrete-ground";
 import { randomScenario } from "@liftpgm/reference/discrete-scenarios";
 import { enumeratePosterior } from "@liftpgm/reference/discrete-worlds";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { ImpossibleEvidenceError, ModelError, parfactorModel } from "../src";
+
+// These models' tables would all fit into one slab of the usual length.
+const slab = vi.hoisted(() => ({ length: 1 }));
+vi.mock("../src/tables/table", async (original) => ({
+  ...(await original()),
+  get SLAB_LENGTH() {
+    return slab.length;
+  },
+}));
 
 const RUNS = Number(process.env.RUNS ?? 40);
 const SMALL = { mostMembers: 4, mostWorlds: 3000, mostLogvars: 2, relationEvidence: true };
@@ -112,6 +121,7 @@ function compare(posterior, { model, interventions }, evidence, random) {
 
 async function forScenarios(shape, check) {
   const property = fc.property(fc.noBias(fc.integer()), (seed) => {
+    slab.length = [1, 3, 8, 1024][Math.abs(seed) % 4];
     const random = seededRandom(seed);
     const scenario = randomScenario(random, shape);
     check(scenario, parfactorModel(scenario.model), random);

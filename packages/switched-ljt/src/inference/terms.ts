@@ -51,7 +51,18 @@ function readCount({ signatures }: Structure, text: string): CountTerm | undefin
   return { text: `count(${name}=${variable.values[value]})`, variable, value };
 }
 
-export function readQuery(structure: Structure, population: Population, texts: readonly string[]): Query {
+/** A bare `*` stands for every variable without arguments. */
+function expanded({ signatures }: Structure, text: string): string | string[] {
+  if (text !== "*" || signatures.has(text)) return text;
+  const ground = [...signatures.values()].filter(({ domains, isSelector }) => domains.length === 0 && !isSelector);
+  if (ground.length > 0) return ground.map(({ name }) => name);
+  const example = signatures.values().find(({ domains }) => domains.length > 0);
+  const advice = example ? `; ask for one such as ${example.name}(${example.domains.map(() => "*")})` : "";
+  throw new QueryError(`* stands for the variables without arguments, and there are none${advice}`);
+}
+
+export function readQuery(structure: Structure, population: Population, asked: readonly string[]): Query {
+  const texts = asked.flatMap((text) => expanded(structure, text));
   const counts = texts.map((text) => readCount(structure, text));
   const selections = selectTerms(
     population,

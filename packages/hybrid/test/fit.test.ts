@@ -160,3 +160,23 @@ test("a group that only rows without a label have is found, in any units", async
   expect(warnings).toEqual([]);
   expectClose(model.variables.y.cases[2].intercept, 7000, 0.01);
 });
+
+test.each([
+  ["starts that tell only the classes apart", [5100, 5100, 5900, 5900].map((fit) => normal({ fit }, { fit: 1e5 }))],
+  ["starts that differ only by a weight of 0", [free({ x: { fit: 0 } }), free(), free(), free()]],
+])("hidden classes are found from %s", async (_, cases) => {
+  const random = seededRandom(7);
+  const Sex = Array.from({ length: 200 }, (_, i) => ["no", "yes"][i % 2]);
+  const columns = {
+    Sex,
+    x: Sex.map(() => random.normal()),
+    y: Sex.map((_, i) => (i % 4 < 2 ? 5000 : 6000) + 50 * random.normal()),
+  };
+  const variables = { Class: coin(), Sex: coin(), x: { cases: [normal(0, 1)] }, y: { given: ["Class", "Sex"], cases } };
+  const { model } = await hybridNetwork(network(variables)).fit({ columns });
+  expectClose(
+    model.variables.y.cases.map(({ intercept }) => intercept),
+    [5000, 5000, 6000, 6000],
+    0.01,
+  );
+});

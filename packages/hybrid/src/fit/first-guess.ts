@@ -2,6 +2,7 @@ import { normalQuantile, type PlainRows, seededRandom } from "@liftpgm/core";
 import { assignConfiguration, configurationOf, countConfigurations, type Network, type Values } from "../network";
 import type { ReadModel } from "../read-model";
 import { maximisation } from "./maximisation";
+import { keyOf } from "./numbers";
 import { withBorrowedRows } from "./rare-cases";
 
 /** The share of rows whose made-up value is drawn at random, so that no configuration starts without rows. */
@@ -52,7 +53,7 @@ function hasEffect({ nodes, sizes }: Network, parent: number, child: number): bo
     return cases.some(({ parents }) => parents.some(([other, weight]) => other === parent && weight !== 0));
   }
   const numbersOf = (c: number): string =>
-    JSON.stringify(cases[c] ?? [...table.subarray(c * sizes[child], (c + 1) * sizes[child])]);
+    cases[c] ? keyOf(cases[c]) : table.subarray(c * sizes[child], (c + 1) * sizes[child]).join();
   const values: Values = {};
   for (let c = 0; c < countConfigurations(sizes, given); c++) {
     assignConfiguration(sizes, given, c, values);

@@ -1,4 +1,10 @@
+import type { LinearEquation } from "@liftpgm/linalg-kronecker";
 import type { Network } from "../network";
+
+/** Equal for cases that give the same distribution. */
+export function keyOf({ intercept, variance, parents }: LinearEquation): string {
+  return [intercept, variance, ...parents.filter(([, weight]) => weight !== 0).sort(([a], [b]) => a - b)].join();
+}
 
 /** A network's numbers in one list, for EM to extrapolate, with the square of each one's unit. */
 export function numbersOf({ nodes }: Network): { values: number[]; squaredUnits: number[] } {

@@ -3,6 +3,7 @@ import type { Network } from "../network";
 import type { ReadModel } from "../read-model";
 import type { CaseDeclaration } from "../schema";
 import { observedStatistics } from "./expectation";
+import { keyOf } from "./numbers";
 import { regress } from "./regression";
 import { Moments, type Statistics } from "./statistics";
 
@@ -17,21 +18,19 @@ function statisticsWith(network: Network, table: PlainRows, change: { given: [] 
 }
 
 /**
- * For the first guess: a case that its rows don't settle borrows those of all its variable's cases. A start that is
- * shared with another case says nothing of the data's units, and would decide which rows EM gives to it.
+ * For the first guess: a case that its rows don't settle borrows those of all its variable's cases. A start that all
+ * cases share says nothing of the data's units, yet it would decide which rows EM gives to this one.
  */
 export function withBorrowedRows({ network, declarations }: ReadModel, table: PlainRows): Statistics[] {
   const pooled = statisticsWith(network, table, { given: [] });
   return observedStatistics(network, table).map(({ counts, moments }, variable) => {
     const { cases, given, parents } = network.nodes[variable];
     const mayGetRows = given.some((parent) => table.columns[parent]?.some(Number.isNaN) ?? true);
-    const starts = cases.map((equation) => JSON.stringify(equation));
-    const alike = Map.groupBy(starts, (start) => start);
+    if (new Set(cases.map(keyOf)).size > 1) return { counts, moments };
     const borrows = (own: Moments, c: number): boolean =>
-      alike.get(starts[c])?.length !== 1 &&
-      (own.weight > 0
+      own.weight > 0
         ? regress(cases[c], declarations[variable].cases[c], parents, own).equation.variance === 0
-        : mayGetRows);
+        : mayGetRows;
     return { counts, moments: moments.map((own, c) => (borrows(own, c) ? pooled[variable].moments[0] : own)) };
   });
 }

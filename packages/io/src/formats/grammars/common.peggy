@@ -28,7 +28,7 @@
 
   // Moves past any matches of `pattern`, which are spaces or comments.
   function skip(pattern) {
-    while (mayBeSpace(input.charCodeAt(peg$currPos)) && take(pattern)) peg$currPos++;
+    while (input[peg$currPos] === " " || (mayBeSpace(input.charCodeAt(peg$currPos)) && take(pattern))) peg$currPos++;
     if (input[peg$currPos] === "/" && input[peg$currPos + 1] === "*") {
       error("this comment is never closed", { start: { offset: peg$currPos } });
     }

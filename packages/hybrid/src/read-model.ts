@@ -106,7 +106,7 @@ export function readModel(given: unknown): ReadModel {
   return { model, variables, network, declarations, firstFree: free < 0 ? undefined : pathOf(free) };
 }
 
-export function hasFree({ table, cases }: Declaration): boolean {
+function hasFree({ table, cases }: Declaration): boolean {
   const numbersOf = ({ intercept, variance, parents = {} }: CaseDeclaration): unknown[] => [
     intercept,
     variance,

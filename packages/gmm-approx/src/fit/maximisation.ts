@@ -83,6 +83,6 @@ function collapse(k: number, rows: number, names: readonly string[], mean: Float
   return new CollapseError(
     `component ${k + 1} collapsed onto about ${Math.round(rows)} of the rows, in which ${names[lost]} is constant or ` +
       `follows from other variables, so the likelihood has no maximum; look for outliers or repeats near ${where}, ` +
-      "or try fewer components",
+      "or for few rows without missing cells, or try fewer components",
   );
 }

@@ -56,7 +56,7 @@ export function forEachPlacement(
 export type Division = ReadonlyMap<Cell, readonly Cell[]>;
 
 /** How many parfactors {@link split} would make at most, and the origin of the one with the most copies. */
-export function countCopies(parfactors: readonly Parfactor[], division: Division): { copies: number; origin: number } {
+function countCopies(parfactors: readonly Parfactor[], division: Division): { copies: number; origin: number } {
   let [copies, most, origin] = [0, 0, -1];
   for (const { logvars, table } of parfactors) {
     const own = productOf(logvars.map((cell) => division.get(cell)?.length ?? 1));

@@ -1,8 +1,8 @@
 import { EvidenceError, ImpossibleEvidenceError, type LiftpgmError } from "@liftpgm/core";
-import { type DenseMemo, DenseSolver } from "./dense-solver";
+import { type DenseMemo, DenseSolver } from "./dense/dense-solver";
 import type { Timeline } from "./evidence/timeline";
 import { KalmanSolver } from "./kalman/kalman-solver";
-import type { KernelRow, Prior } from "./model/prior";
+import type { DenseForm, Prior } from "./model/prior";
 import { checkCost, type Demand, type Method, methodFor } from "./plan";
 import type { Placed } from "./query/placement";
 import { EventFault, type Events, NO_TASK, type Sampling, type Solver, spansOf, type Task } from "./solver";
@@ -81,6 +81,6 @@ export class Inference {
   private solverFor(events: Events, task: Task): Solver {
     const { system, kernel, channels } = this.prior;
     if (system && this.method === "kalman") return new KalmanSolver({ system, channels, events, task });
-    return new DenseSolver(kernel as KernelRow, channels[0], events, task, this.memo);
+    return new DenseSolver(kernel as DenseForm, channels[0], events, task, this.memo);
   }
 }

@@ -2,7 +2,7 @@ import { formatCount, type Plan, QueryError, TooCostlyError } from "@liftpgm/cor
 import { WORKSPACE_LIMIT } from "@liftpgm/linalg-kronecker";
 import type { Timeline } from "./evidence/timeline";
 import { type Arithmetic, arithmeticFor } from "./kalman/kalman-solver";
-import type { Prior } from "./model/prior";
+import type { KernelRow, Prior } from "./model/prior";
 import { longestOf } from "./solver";
 import type { System } from "./state-space/system";
 
@@ -13,6 +13,8 @@ const MOST_STORED = 2 ** 29;
 const DENSE_ADVANTAGE = 4;
 /** A filter keeps more digits, so it is left only to save at least this much. */
 const WORTH_SWITCHING = 1e8;
+/** The kernel matrix loses as many digits as its variances have more than the noise. */
+const MOST_SIGNAL = 1e10;
 
 /** How much is asked: the number of answers, and of sums whose covariances are wanted. */
 export interface Demand {
@@ -51,6 +53,16 @@ function denseCost(counts: readonly number[], { answers, jointly = 0, draws = 0 
   );
 }
 
+/** Whether the kernel's variance passes `limit` at the end of a series, where one that grows is largest. */
+function exceeds(row: KernelRow, { events: { bounds, steps } }: Timeline, limit: number): boolean {
+  const variance = new Float64Array(1);
+  return bounds.some((to, i) => {
+    if (i === 0 || to === bounds[i - 1]) return false;
+    row(steps[to - 1], steps.subarray(to - 1), variance);
+    return !(variance[0] <= limit);
+  });
+}
+
 /** The method for a model and its evidence. It doesn't depend on the query, so that all answers agree. */
 export function methodFor({ system, kernel, channels }: Prior, timeline: Timeline): Method {
   if (!system) return "dense";
@@ -59,10 +71,11 @@ export function methodFor({ system, kernel, channels }: Prior, timeline: Timelin
   // No series is shorter than the mean length, which spares a count of the observations in long ones.
   const length = timeline.events.steps.length / timeline.names.keys.length;
   if (length > 1e5) return "kalman";
-  return denseCost(countsOf(timeline), { answers: 1 }) < DENSE_ADVANTAGE * filtering ? "dense" : "kalman";
+  const isCheaper = denseCost(countsOf(timeline), { answers: 1 }) < DENSE_ADVANTAGE * filtering;
+  return isCheaper && !exceeds(kernel.row, timeline, MOST_SIGNAL * channels[0].noise) ? "dense" : "kalman";
 }
 
-export function costOf(method: Method, { system }: Prior, timeline: Timeline, demand: Demand): number {
+function costOf(method: Method, { system }: Prior, timeline: Timeline, demand: Demand): number {
   return system && method === "kalman"
     ? kalmanCost(system, timeline.events.steps.length, demand)
     : denseCost(countsOf(timeline), demand);

@@ -1,8 +1,8 @@
 import { oneOf } from "@liftpgm/reference/series-generators";
 import { kernelValue } from "@liftpgm/reference/series-kernels";
 import { expect, test } from "vitest";
+import { lowRankFactor } from "../src/dense/low-rank";
 import { compileKernel } from "../src/kernels/compile";
-import { lowRankFactor } from "../src/low-rank";
 import { expectAgreement, expectClose, forSeeds, process } from "./support";
 
 const COUNT = 480;

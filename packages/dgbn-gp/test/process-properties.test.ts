@@ -4,7 +4,7 @@ import { kernelValue, processJoint } from "@liftpgm/reference/series-kernels";
 import { unroll } from "@liftpgm/reference/series-unrolled";
 import { expect, test } from "vitest";
 import { hiddenMarkovKernel, type Kernel, kernelFunction, markovChainKernel, twoSliceKernel } from "../src";
-import { expectAgreement, expectClose, forSeeds, network, process } from "./support";
+import { expectAgreement, expectAllClose, expectClose, forSeeds, network, process } from "./support";
 
 const hasNoStateSpace = (kernel: object) => /squaredExponential|"period":[\d.]+}/.test(JSON.stringify(kernel));
 /** The same kernel, on the dense route. */
@@ -39,6 +39,38 @@ test.each([
     );
     expectClose(posterior.filtered([`y(${time[2]})`]).means[0], earlier.means[0], 1e-8);
   });
+});
+
+test.each([
+  [0, { variance: 1, offsetVariance: 1e12 }],
+  [2000, { variance: 1e4, offsetVariance: 1e7 }],
+  [1.7e9, { variance: 1e-6, offsetVariance: 1 }],
+])("from time %d, the kernel matrix keeps its digits beside the line %j", (start, linear) => {
+  const kernel = { sum: [{ linear }, { matern32: { variance: 1, lengthscale: 2 } }, { linear: { variance: 1e-9 } }] };
+  const time = Array.from({ length: 40 }, (_, i) => start + i / 4);
+  const terms = [-1, 3.1, 12].map((t) => `y(${start + t})`);
+  const derived = { rise: { [terms[2]]: 1, [terms[0]]: -2 } };
+  const [filtered, factored] = [kernel, densely(kernel)].map((form) =>
+    process({ kernel: form, noise: 0.01, derived }).condition({ columns: { time, y: time.map(Math.sin) } }),
+  );
+  const { answers, covariance } = filtered.joint([...terms, "rise"]);
+  const expected = {
+    means: answers.map(({ mean }) => mean),
+    covariance: covariance as number[][],
+    logLikelihood: filtered.logLikelihood,
+  };
+  expectAgreement(factored, [...terms, "rise"], expected, 1e-7);
+  const [got, wanted] = [factored, filtered].map((posterior) => posterior.filtered(terms).variances);
+  expectAllClose(got, wanted, 1e-7);
+});
+
+test("a kernel of many states is filtered if it is too vague for the kernel matrix", () => {
+  const methods = [1, 1e12].map((variance) => {
+    const periodic = { variance, lengthscale: 1, period: 365, harmonics: 200 };
+    const time = Array.from({ length: 300 }, (_, i) => i);
+    return process({ kernel: { periodic }, noise: 1 }).explain({ columns: { time, y: time } }).method;
+  });
+  expect(methods).toEqual(["dense", "kalman"]);
 });
 
 test("kernel functions follow their formulas", async () => {

@@ -7,7 +7,7 @@ import { kronecker, productBlock } from "../blocks/product";
 import { steppedBlock } from "../blocks/stepped";
 import { equationsOf } from "../model/equations";
 import { networkPrior } from "../model/network-prior";
-import type { KernelRow } from "../model/prior";
+import type { DenseForm, KernelRow } from "../model/prior";
 import type { Kernel, KernelParameters } from "../model/schema";
 import type { Block } from "../state-space/block";
 import * as rows from "./rows";
@@ -21,6 +21,8 @@ interface Part {
 
 export interface CompiledKernel {
   readonly row: KernelRow;
+  /** Where the kernel is a sum with `linear` terms, those and the rest. */
+  readonly split?: DenseForm;
   /** The state-space form, or the name of the kernel that has none. */
   readonly parts: readonly Part[] | string;
   /** The blocks that begin at step 0, each with its kernel's kind. */
@@ -48,6 +50,12 @@ function addParts(left: CompiledKernel["parts"], right: CompiledKernel["parts"])
   return typeof left === "string" ? left : typeof right === "string" ? right : [...left, ...right];
 }
 
+function splitSum(summands: readonly CompiledKernel[]): DenseForm | undefined {
+  const lines = summands.flatMap(({ split }) => split?.lines ?? []);
+  const rest = summands.map(({ split, row }) => split?.row ?? row);
+  return lines.length > 0 ? { lines, row: rows.combinedRow(rest, "sum") } : undefined;
+}
+
 function combined(kernels: readonly Kernel[], operation: "sum" | "product", path: Path): CompiledKernel {
   const compiled = kernels.map((kernel, i) => compileKernel(kernel, [...path, i]));
   const cuts = compiled.flatMap(({ varianceCut }) => varianceCut ?? []);
@@ -56,6 +64,7 @@ function combined(kernels: readonly Kernel[], operation: "sum" | "product", path
       compiled.map(({ row }) => row),
       operation,
     ),
+    split: operation === "sum" ? splitSum(compiled) : undefined,
     parts: compiled.map(({ parts }) => parts).reduce(operation === "sum" ? addParts : multiplyParts),
     started: compiled.flatMap(({ started }) => started ?? []),
     varianceCut: cuts.length > 0 ? Math.max(...cuts) : undefined,
@@ -131,6 +140,7 @@ function scale(parameters: KernelParameters["scale"], path: Path): CompiledKerne
   const scaled = ({ block, loading }: Part): Part => ({ block, loading: loading.map((x) => x * Math.sqrt(factor)) });
   return {
     ...inner,
+    split: undefined,
     row: rows.combinedRow([inner.row, rows.linearRow(0, 0, factor)], "product"),
     parts: typeof inner.parts === "string" ? inner.parts : inner.parts.map(scaled),
   };
@@ -156,9 +166,11 @@ const COMPILERS: {
       parameters.offset ?? 0,
       parameters.offsetVariance ?? 0,
     ].map(startOf);
+    const block = lineBlock(variance, offset, offsetVariance);
     return {
       row: rows.linearRow(variance, offset, offsetVariance),
-      parts: [firstStateOf(lineBlock(variance, offset, offsetVariance))],
+      split: { lines: [block], row: (_t, _others, out) => out.fill(0) },
+      parts: [firstStateOf(block)],
     };
   },
   sum: (kernels, path) => combined(kernels, "sum", path),

@@ -1,8 +1,15 @@
 import type { Channel } from "../solver";
+import type { Block } from "../state-space/block";
 import type { System } from "../state-space/system";
 
 /** Writes k(t, others[j]) to out[j], for every j of `out`. Times are in steps, and `others` ascend. */
 export type KernelRow = (t: number, others: Float64Array, out: Float64Array) => void;
+
+/** A kernel as the sum of some straight lines and the rest. */
+export interface DenseForm {
+  readonly lines: readonly Block[];
+  readonly row: KernelRow;
+}
 
 /** A model's distribution over its terms, at given values of its parameters. */
 export interface Prior {
@@ -12,7 +19,7 @@ export interface Prior {
   readonly inputWeights: readonly Float64Array[];
   /** The state-space form, and the kernel of a process. There is at least one of them. */
   readonly system?: System;
-  readonly kernel?: KernelRow;
+  readonly kernel?: DenseForm;
   /** The kernel that has no state-space form, if one hasn't. */
   readonly denseKernel?: string;
   /** The kernel that has no values before step 0, if one hasn't. */

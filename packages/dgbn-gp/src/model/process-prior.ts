@@ -19,7 +19,7 @@ export function regressionOf(
 }
 
 export function processPrior(model: GaussianProcessModel, inputs: readonly string[]): Prior {
-  const { row, parts, started = [], varianceCut } = compileKernel(model.kernel, ["kernel"]);
+  const { row, split, parts, started = [], varianceCut } = compileKernel(model.kernel, ["kernel"]);
   const { intercept, edges } = regressionOf(model, inputs);
   const dense = typeof parts === "string";
   const loading = Float64Array.from(dense ? [] : parts.flatMap((part) => [...part.loading]));
@@ -28,7 +28,8 @@ export function processPrior(model: GaussianProcessModel, inputs: readonly strin
     channels: [channel, channel],
     inputWeights: [weightsOf(edges, inputs.length)],
     system: dense ? undefined : new System(parts.map(({ block }) => block)),
-    kernel: row,
+    // Without noise, the rest alone may be singular.
+    kernel: split && channel.noise > 0 ? split : { lines: [], row },
     denseKernel: dense ? parts : undefined,
     startedKernel: started[0]?.kind,
     varianceCut,

@@ -10,9 +10,9 @@ import {
   withScratch,
   workspace,
 } from "@liftpgm/linalg-kronecker";
-import { logDensity } from "./kalman/log-density";
-import { type CovarianceFactor, lowRankFactor } from "./low-rank";
-import type { KernelRow } from "./model/prior";
+import { indexAfter } from "../evidence/order";
+import { logDensity } from "../kalman/log-density";
+import type { DenseForm, KernelRow } from "../model/prior";
 import {
   type Channel,
   EventFault,
@@ -22,7 +22,9 @@ import {
   type Span,
   type Sums,
   type Task,
-} from "./solver";
+} from "../solver";
+import { FittedLine } from "./line";
+import { type CovarianceFactor, lowRankFactor } from "./low-rank";
 
 /** How many requests are solved for at once. */
 const BATCH = 256;
@@ -34,6 +36,7 @@ interface Factored {
   readonly whitened: Dense;
   /** Room for a batch of right-hand sides, in the factor's memory. */
   readonly batch: Dense;
+  readonly line?: FittedLine;
   readonly logLikelihood: number;
 }
 
@@ -44,13 +47,17 @@ export interface DenseMemo {
 
 /** Inference from the kernel matrix, in O(n³) for n observations of a series, or less where its rank is low. */
 export class DenseSolver implements Solver {
+  private readonly kernel: KernelRow;
+
   constructor(
-    private readonly kernel: KernelRow,
+    private readonly form: DenseForm,
     private readonly channel: Channel,
     private readonly events: Events,
     private readonly task: Task,
     private readonly memo?: DenseMemo,
-  ) {}
+  ) {
+    this.kernel = form.row;
+  }
 
   solve(span: Span): number {
     return this.withFactor(span, (factored) => {
@@ -86,7 +93,15 @@ export class DenseSolver implements Solver {
     const shapes = { matrix: [stored, stored], whitened: [n, 1], batch: [n, BATCH] } as const;
     const factorise = ({ matrix, whitened, batch }: Record<keyof typeof shapes, Dense>): Factored => {
       const factor = lowRank ?? this.fullFactor(observed, steps, matrix);
-      return { steps, factor, whitened, batch, logLikelihood: this.whitenValues(observed, factor, whitened) };
+      for (let i = 0; i < n; i++) whitened.data[i] = events.values[observed[i]] - this.channel.offset;
+      factor.whiten(whitened);
+      const { lines } = this.form;
+      const line =
+        lines.length > 0 ? new FittedLine(lines, steps, factor, whitened, batch.block(0, 0, n, 2)) : undefined;
+      const squares = whitened.data.reduce((sum, z) => sum + z * z, 0);
+      const logLikelihood = (line?.logDensity ?? logDensity(n, 0, squares)) - factor.logDeterminant / 2;
+      if (!Number.isFinite(logLikelihood)) throw new EventFault(observed[n - 1], "overflow");
+      return { steps, factor, whitened, batch, line, logLikelihood };
     };
     if (!memo) return withScratch(shapes, (matrices) => use(factorise(matrices)));
     memo.factored = factorise(workspace(shapes));
@@ -105,17 +120,6 @@ export class DenseSolver implements Solver {
     return { logDeterminant: logDeterminant(matrix), whiten: (columns) => solveLower(matrix, columns) };
   }
 
-  /** Writes L⁻¹(y − mean) to `whitened`, and returns the log-likelihood. */
-  private whitenValues(observed: Int32Array, factor: CovarianceFactor, whitened: Dense): number {
-    const n = observed.length;
-    for (let i = 0; i < n; i++) whitened.data[i] = this.events.values[observed[i]] - this.channel.offset;
-    factor.whiten(whitened);
-    const squares = whitened.data.reduce((sum, z) => sum + z * z, 0);
-    const logLikelihood = logDensity(n, factor.logDeterminant, squares);
-    if (!Number.isFinite(logLikelihood)) throw new EventFault(observed[n - 1], "overflow");
-    return logLikelihood;
-  }
-
   private stepsOf(first: number, end: number): Float64Array {
     return pick(this.events.steps, this.task.events.subarray(first, end));
   }
@@ -131,7 +135,7 @@ export class DenseSolver implements Solver {
 
   private answer(factored: Factored, first: number, end: number): void {
     const { slots, means, variances, filtered } = this.task;
-    const { steps, whitened } = factored;
+    const { steps, whitened, line } = factored;
     const asked = this.stepsOf(first, end);
     const columns = this.whiten(factored, asked);
     const [shifts, explained, prior] = [asked.length, asked.length, 1].map((length) => new Float64Array(length));
@@ -146,8 +150,10 @@ export class DenseSolver implements Solver {
     }
     for (let j = 0; j < asked.length; j++) {
       this.kernel(asked[j], asked.subarray(j), prior);
-      means[slots[first + j]] = shifts[j];
-      variances[slots[first + j]] = prior[0] - explained[j];
+      const seen = filtered ? indexAfter(steps, 0, steps.length, asked[j]) : steps.length;
+      const added = line?.momentsAt(asked[j], columns.block(0, j, steps.length, 1), seen);
+      means[slots[first + j]] = shifts[j] + (added?.mean ?? 0);
+      variances[slots[first + j]] = prior[0] - explained[j] + (added?.variance ?? 0);
     }
   }
 
@@ -176,6 +182,12 @@ export class DenseSolver implements Solver {
       for (let i = 0; i < rows; i++) addRow(explained, i, 1, data.subarray(i * BATCH, i * BATCH + columns), from);
     }
     multiplySymmetric(covariance, explained.t, explained, -1, 1);
+    if (factored.line) {
+      const [regressors, loadings] = [factored.line.regressorsAt(asked).t.clone(), dense(2, sums.length)];
+      for (const i of [0, 1])
+        addRow(loadings, i, 1, regressors.data.subarray(i * asked.length, (i + 1) * asked.length), 0);
+      factored.line.addCovariance(covariance, loadings.t, explained);
+    }
     return { sums, covariance };
   }
 }

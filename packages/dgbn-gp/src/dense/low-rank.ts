@@ -9,7 +9,7 @@ import {
   product,
   solveLower,
 } from "@liftpgm/linalg-kronecker";
-import type { KernelRow } from "./model/prior";
+import type { KernelRow } from "../model/prior";
 
 /** The Cholesky factor L of the observations' covariance, K + noise · I. */
 export interface CovarianceFactor {

@@ -12,7 +12,7 @@ interface VariableBlock {
 }
 
 interface Row {
-  readonly key: readonly Word[] | "table" | "default";
+  readonly key: readonly string[] | "table" | "default";
   readonly numbers: number[];
   readonly at: number;
 }
@@ -42,13 +42,13 @@ function readVariable(source: Source, { name, count, values }: VariableBlock): V
   return { name, values: [...indices.keys()], indices };
 }
 
-function rowIndex(source: Source, key: readonly Word[], parents: readonly Variable[], at: number): number {
+function rowIndex(source: Source, key: readonly string[], parents: readonly Variable[], at: number): number {
   if (key.length !== parents.length) {
     throw source.error(`this row names ${key.length} values for ${parents.length} parents`, at);
   }
   return parents.reduce((index, { name, values, indices }, i) => {
-    const value = indices.get(key[i].text) ?? findValue(values, key[i].text);
-    if (value < 0) throw source.error(unknownName(`value of ${name.text}`, key[i].text, values), key[i].at);
+    const value = indices.get(key[i]) ?? findValue(values, key[i]);
+    if (value < 0) throw source.error(unknownName(`value of ${name.text}`, key[i], values), at);
     return index * values.length + value;
   }, 0);
 }

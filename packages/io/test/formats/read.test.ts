@@ -55,7 +55,7 @@ describe("BIF", () => {
 
   testRefusals("bif", [
     ["0.1, 0.9;", "0.1, 0.9", 'line 14, column 3: expected a number or ";", but found "("'],
-    ["(no, <5)", "(no, <6)", 'line 13, column 8: unknown value of age "<6"; did you mean "<5"?'],
+    ["(no, <5)", "(no, <6)", 'line 13, column 3: unknown value of age "<6"; did you mean "<5"?'],
     ["(no, <5)", "(no)", "line 13, column 3: this row names 1 values for 2 parents"],
     ["(no, <5)", "(yes, >=7.5)", "line 14, column 3: the row (yes, >=7.5) of wet is given twice"],
     ["default 0.5, 0.5;", "", "line 11, column 15: the row (yes, <5) of wet is missing"],

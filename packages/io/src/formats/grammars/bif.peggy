@@ -8,6 +8,9 @@
 }}
 
 {
+  // Rows repeat the same few values, which would otherwise be most of the tree.
+  const keyTexts = new Map();
+
   // Peggy's own repetition would keep a result for each part of each property.
   function skipProperties() {
     for (let start = peg$currPos; (input[start] === "p" || input[start] === "P") && take(PROPERTY); start = peg$currPos) {
@@ -48,7 +51,7 @@ Row
     }
 
 RowKey
-  = "(" _ @Names ")"
+  = "(" _ names:Names ")" { return names.map(({ text }) => keyTexts.getOrInsert(text, text)); }
   / "table"i { return "table"; }
   / "default"i { return "default"; }
 

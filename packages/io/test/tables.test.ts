@@ -205,3 +205,8 @@ test("codes, and names that are about as common, may differ in case alone", () =
 test("a no-break space in a name is a space", () => {
   expect(read("Batch,Yield\nSt Paul,1\nSt\u00a0Paul,2").Batch).toEqual(["St Paul", "St Paul"]);
 });
+
+test("dates where the model's times are numbers lead to the key for dates", () => {
+  const numeric = { columns: [columns[1], { name: "time", role: "argument", type: "number" }] };
+  expect(() => read("time,Yield\n2024-01-31,1", undefined, numeric)).toThrow(/line 2: .*add time: \{ start: DATE/);
+});

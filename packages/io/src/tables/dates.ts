@@ -37,6 +37,11 @@ function plainDate(text: string): number {
   return startOfDay(Number(year), month, Number(dayBefore ?? dayAfter ?? 1));
 }
 
+export function looksLikeDate(cell: string): boolean {
+  const date = cell.replace(CLOCK, "");
+  return YEAR_LAST.test(date) || !Number.isNaN(plainDate(date));
+}
+
 function millisecondsOf([, hour, minute, second = "0", half, sign, zoneHour, zoneMinute]: RegExpExecArray): number {
   const seconds = Number(second.replace(",", "."));
   if (Number(hour) > (half ? 12 : 24) || Number(minute) > 59 || seconds >= 61) return Number.NaN;

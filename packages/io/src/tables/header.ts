@@ -56,7 +56,7 @@ export class HeaderNames {
 
   /** The model's column under each header, or undefined for one that is left out. */
   match(grid: Grid): (ColumnSpec | undefined)[] {
-    const headers = grid.header.map((header) => (this.isUnread(header) ? "" : header.normalize()));
+    const headers = grid.header.map((header) => (this.isUnread(header) ? "" : textOf(header)));
     const present = new Set(headers.map(fold));
     // Where the header that `data.columns` gives is there, a column under the model's own name is another one.
     const isDisplaced = (spec: ColumnSpec, header: string): boolean =>

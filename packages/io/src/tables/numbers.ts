@@ -1,6 +1,7 @@
 import { POWERS_OF_TEN } from "../powers";
 import { quote } from "../text";
 import type { CellReader, TableContext } from "./cells";
+import { looksLikeDate } from "./dates";
 import type { Passage } from "./passage";
 import { isTotal, totalsReason } from "./totals";
 
@@ -104,7 +105,10 @@ export class NumberReader implements CellReader {
     const value = mark ? Number(digits) : Number.NaN;
     if (!mark || !Number.isFinite(value)) {
       if (isTotal(cell)) this.context.refuse(totalsReason(this.name, cell), row);
-      const advice = `if it marks a missing value, add data: { missing: [${quote(cell)}] } to the model`;
+      const advice =
+        this.name === "time" && looksLikeDate(cell)
+          ? "for dates, add time: { start: DATE, step: day } to the model"
+          : `if it marks a missing value, add data: { missing: [${quote(cell)}] } to the model`;
       this.context.refuse(`${this.name} must be a finite number, not ${quote(cell)}; ${advice}`, row);
     }
     if (mark !== this.mark && /[.,]/.test(text)) this.settle(mark, cell, row);

@@ -6,6 +6,7 @@ import {
   type Path,
   parseArguments,
   parseTerm,
+  textOf,
   unknownName,
 } from "@liftpgm/core";
 import type { Equality, FactorAtom, GateCondition, Membership, Structure, Variable } from "./structure";
@@ -17,7 +18,7 @@ const COMPARISON = /^([^=]*?)(!=|==?)(.*)$/s;
 const MEMBERSHIP = /^([^\s=!]+)\s+(not\s+)?in(?:\s*\[(.*)\]|\s+([^[].*))$/s;
 
 function clausesOf(text = ""): string[] {
-  return (text.normalize().match(CLAUSE) ?? []).map((clause) => clause.trim()).filter(Boolean);
+  return (textOf(text).match(CLAUSE) ?? []).map((clause) => clause.trim()).filter(Boolean);
 }
 
 function fail(reason: string, path: Path): never {

@@ -15,6 +15,9 @@ const DENSE_ADVANTAGE = 4;
 const WORTH_SWITCHING = 1e8;
 /** The kernel matrix loses as many digits as its variances have more than the noise. */
 const MOST_SIGNAL = 1e10;
+/** A prior variance this many times the noise keeps the plain passes from starting. */
+const VAGUE = 1e3;
+const MANY_STATES = 16;
 
 /** How much is asked: the number of answers, and of sums whose covariances are wanted. */
 export interface Demand {
@@ -35,6 +38,17 @@ function kalmanCost({ size, blocks }: System, events: number, { answers, jointly
   const transition = blocks.reduce((sum, block) => sum + block.size ** 2, 0);
   const perEvent = draws > 0 ? 12 * size ** 3 : (answers > 0 ? 2 : 1) * size * (2 * size + transition);
   return (events + answers) * (10 + perEvent + jointly * (size + transition)) + answers * (2 + 2 * draws) * size * size;
+}
+
+/** Under a vague prior a series begins with about two factored steps a state, which only many states make costly. */
+function vagueStartCost({ system, channels }: Prior, { events, names }: Timeline, { answers }: Demand): number {
+  if (!system || system.size < MANY_STATES) return 0;
+  const noise = Math.max(...channels.map((channel) => channel.noise));
+  const isVague = system.blocks.some((block) =>
+    block.prior(0).covariance.weights.some((weight) => weight > VAGUE * noise),
+  );
+  const steps = isVague ? Math.min(events.steps.length, 2 * system.size * names.keys.length) : 0;
+  return steps * (answers > 0 ? 24 : 4) * system.size ** 3;
 }
 
 /** The observations of each series. */
@@ -75,9 +89,10 @@ export function methodFor({ system, kernel, channels }: Prior, timeline: Timelin
   return isCheaper && !exceeds(kernel.row, timeline, MOST_SIGNAL * channels[0].noise) ? "dense" : "kalman";
 }
 
-function costOf(method: Method, { system }: Prior, timeline: Timeline, demand: Demand): number {
+function costOf(method: Method, prior: Prior, timeline: Timeline, demand: Demand): number {
+  const { system } = prior;
   return system && method === "kalman"
-    ? kalmanCost(system, timeline.events.steps.length, demand)
+    ? kalmanCost(system, timeline.events.steps.length, demand) + vagueStartCost(prior, timeline, demand)
     : denseCost(countsOf(timeline), demand);
 }
 
@@ -96,7 +111,9 @@ export function checkCost(method: Method, prior: Prior, timeline: Timeline, dema
         : `filtering ${formatCount(steps.length)} observations with ${formatCount(states)} states`;
     const advice = prior.denseKernel
       ? `. The cause is ${prior.denseKernel}; Matérn kernels, and periodic with harmonics, take linear time`
-      : "";
+      : vagueStartCost(prior, timeline, demand) > limit
+        ? ". Its start is costly under so vague a prior; lower the initial variances, or give a long season fewer harmonics"
+        : "";
     const answers = demand.answers > 0 ? ` for ${formatCount(demand.answers)} answers` : "";
     throw new TooCostlyError(
       `${job}${answers} needs about ${formatCount(estimate)} ${unit}, and the limit is ${formatCount(limit)}${advice}`,

@@ -160,3 +160,10 @@ test("the online filter is unchanged by a reading that it refuses", () => {
   expect(() => filter.observe(4, { y: 22, levle: 1 })).toThrow(/did you mean "level"/);
   expect(filter.estimate("level")).toEqual(before);
 });
+
+test("a season of thousands of states under a vague prior is refused, not started", () => {
+  const season = { seasonal: { period: 2000 }, variance: 1e-3, initial: { variance: 1e7 } };
+  const model = network({ variables: { season, y: { variance: 1, parents: { season: 1 } } } });
+  const columns = { time: wholeTimes(4000), y: new Float64Array(4000) };
+  expect(() => model.condition({ columns }).logLikelihood).toThrow(/vague a prior.*fewer harmonics/);
+});

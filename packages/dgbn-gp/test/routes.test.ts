@@ -206,3 +206,25 @@ test("the quick expm1 matches the built-in one", () => {
     expectClose(expm1(x) / Math.expm1(x), 1, 1e-15);
   }
 });
+
+test("exact values of a small state beside a large one keep their likelihood", () => {
+  const vague = { variance: 1e12 };
+  const variables = {
+    small: { variance: 0, previous: { level: 1e-3 } },
+    level: { variance: 6e-13, previous: { level: 1, slope: 1 }, initial: vague },
+    slope: { variance: 0, previous: { push: 1e-3 }, initial: vague },
+    push: { variance: 0, previous: { push: 0.2 }, parents: { level: 0.3, slope: 0.3 }, initial: vague },
+  };
+  const model = network({ variables });
+  const time = wholeTimes(120);
+  const draws = model.condition({ columns: { time } }).sample(["small(*)"], { count: 1, seed: 3 }).columns;
+  const small = Float64Array.from(draws, ([value]) => value);
+  const ground = unroll(variables);
+  const observed = Array.from(small, (value, step) => [ground.term("small", step), value] as const);
+  // The innovations are near the rounding error of the values, which bounds any route's accuracy.
+  expectClose(
+    model.condition({ columns: { time, small } }).logLikelihood,
+    conditionExactly(ground, observed, []).logLikelihood,
+    1e-2,
+  );
+});

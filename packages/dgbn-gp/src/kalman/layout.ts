@@ -73,22 +73,15 @@ const EVENTS_PER_STATE = 16;
 
 const knownBases = /* @__PURE__ */ new WeakMap<Block, Basis | undefined>();
 
-/** A mode with less than this share of another's noise may have only what rounding leaks into it. */
-const QUIET = 1e-14;
-
 /** A block's modes serve all its moves if those are powers of one matrix. */
 function basisOf(block: Block, { events, channels }: Problem): Basis | undefined {
   const { length } = events.steps;
   if (block.size <= 2 || !block.homogeneous || block.fill || length < EVENTS_PER_STATE * block.size) return undefined;
-  if (!knownBases.has(block)) knownBases.set(block, modalBasis(block.size, block.move(1, 0).transition));
-  const basis = knownBases.get(block);
-  if (!basis) return undefined;
-  const { reached } = noiseOf(block, basis);
-  if (Math.min(...reached) > QUIET * Math.max(...reached)) return basis;
-  // An exact value of a quiet mode may be determined already, and the filter would take the leak for its variance.
+  // A change of basis leaks rounding error from large states into small ones, and only noise hides that.
   const isExact = (channel: number, event: number): boolean =>
     channels[channel].noise === 0 && !Number.isNaN(events.values[event]);
-  return events.channels.some(isExact) ? undefined : basis;
+  if (channels.some(({ noise }) => noise === 0) && events.channels.some(isExact)) return undefined;
+  return knownBases.getOrInsertComputed(block, () => modalBasis(block.size, block.move(1, 0).transition));
 }
 
 /** Writes the columns of a factor in the layout's coordinates, as the rows of `out`. */

@@ -42,6 +42,11 @@ export async function maximise(problem: Problem): Promise<Maximum> {
     return { x, value, converged, iterations, evaluations: objective.evaluations, unsettled, atBound, information };
   };
 
+  const count = async ({ value, x }: Point): Promise<void> => {
+    iterations++;
+    await onIteration?.({ iteration: iterations, value, x });
+  };
+
   const start = objective.at(problem.start);
   const size = start.x.length;
   if (start.value === -Infinity)
@@ -51,12 +56,11 @@ export async function maximise(problem: Problem): Promise<Maximum> {
     const next = search.propose();
     if ("unsettled" in next) {
       // A search that ends with its first step has still taken one.
-      if (iterations === 0 && next.point.value > start.value) iterations++;
+      if (iterations === 0 && maxIterations > 0 && next.point.value > start.value) await count(next.point);
       return finish(next);
     }
     if (iterations >= maxIterations) return finish(search.giveUp());
-    iterations++;
-    await onIteration?.({ iteration: iterations, value: next.value, x: next.x });
+    await count(next);
     search.accept(next);
   }
 }

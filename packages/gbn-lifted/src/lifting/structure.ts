@@ -40,6 +40,7 @@ export function structureOf(network: Network, population: Population, strategy: 
     let refusal: unknown;
     for (const lifting of liftings(network, population, members, known)) {
       if (lifting.isShared !== (strategy.shareCells ?? lifting.isShared)) continue;
+      if ((refusal || tried.length > 0) && lifting.isShared && sharesLittle(lifting)) break;
       try {
         const graph = unfold(lifting, observedBlocks(lifting));
         const complete = withoutIncomplete(lifting, graph);
@@ -55,6 +56,12 @@ export function structureOf(network: Network, population: Population, strategy: 
     return tried.sort((a, b) => a.cost - b.cost)[0];
   };
   return build(knownTerms(network, population, members));
+}
+
+/** Whether the cells are so nearly single members that they can't save a job that was too large without them. */
+function sharesLittle({ cells }: Lifting): boolean {
+  const merged = cells.values().reduce((sum, { count, cellOf }) => sum + cellOf.length - count, 0);
+  return merged < 0.001 * cells.values().reduce((sum, { count }) => sum + count, 0);
 }
 
 function observedBlocks({ network, blocks }: Lifting): Seeds {

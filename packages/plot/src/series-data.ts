@@ -59,8 +59,7 @@ class Observed {
   }
 
   of(key: string): Map<string, Points> {
-    const variables = this.bySeries.getOrInsertComputed(key, () => new Map());
-    return variables;
+    return this.bySeries.getOrInsertComputed(key, () => new Map());
   }
 
   private add(key: string, name: string, time: number, value: number): void {

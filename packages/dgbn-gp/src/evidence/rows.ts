@@ -1,6 +1,6 @@
 import { ascending, Buckets, EvidenceError, pick } from "@liftpgm/core";
 import type { Clock } from "../time/clock";
-import { ascends, orderBy } from "./order";
+import { ascends, indexAfter, orderBy } from "./order";
 import { type Stack, stampOf } from "./sheet";
 
 /** A stack's rows in order of series and time. Rows of one time keep their order. */
@@ -34,13 +34,19 @@ function checkTimes(clock: Clock, stack: Stack, steps: Float64Array): void {
   }
 }
 
+/** Where each series begins among rows that are in order of series, with the number of rows at the end. */
+function boundsInOrder(series: Int32Array | undefined, count: number, rows: number): Int32Array {
+  if (!series) return Int32Array.of(0, rows);
+  return ascending(count + 1).map((index) => indexAfter(series, 0, rows, index - 1));
+}
+
 /** Linear in time, and copies nothing for rows that are in order. */
 export function sortRows(clock: Clock, stack: Stack, seriesCount: number): SortedRows {
   const given = clock.stepsOf(stack.stamps);
   const { series } = stack;
-  const bySeries = series && new Buckets(series, seriesCount);
-  const bounds = bySeries?.starts ?? Int32Array.of(0, given.length);
-  let order = series && !ascends(series) ? bySeries?.items : undefined;
+  const bySeries = series && !ascends(series) ? new Buckets(series, seriesCount) : undefined;
+  const bounds = bySeries?.starts ?? boundsInOrder(series, seriesCount, given.length);
+  let order = bySeries?.items;
   let steps = order ? pick(given, order) : given;
   let [repeats, checked] = [false, false];
   for (let index = 0; index < seriesCount; index++) {

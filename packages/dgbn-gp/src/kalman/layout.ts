@@ -45,9 +45,9 @@ function plainMove({ transition, mean, covariance }: Move, basis?: Basis): [Floa
   return [turned.data, covarianceOf({ ...covariance, columns }), applied(basis.into, mean)];
 }
 
-/** The variance that each state gains in a step, and the same with an inherited one for the states that gain none. */
-function noiseOf(block: Block, basis?: Basis): { own: Float64Array; reached: Float64Array } {
+function floorsOf(block: Block, basis?: Basis): Float64Array {
   const { size } = block;
+  if (size === 1 || !block.homogeneous || block.fill) return new Float64Array(size);
   const [transition, noise] = plainMove(block.move(1, 0), basis);
   const own = new Float64Array(size).map((_, i) => noise[i * (size + 1)]);
   const reached = own.slice();
@@ -59,12 +59,6 @@ function noiseOf(block: Block, basis?: Basis): { own: Float64Array; reached: Flo
       grown ||= reached[i] > 0;
     }
   }
-  return { own, reached };
-}
-
-function floorsOf(block: Block, basis?: Basis): Float64Array {
-  if (block.size === 1 || !block.homogeneous || block.fill) return new Float64Array(block.size);
-  const { own, reached } = noiseOf(block, basis);
   return reached.map((variance, i) => variance - own[i]);
 }
 

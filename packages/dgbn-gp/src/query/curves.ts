@@ -1,4 +1,4 @@
-import { type ErrorClass, ModelError, type Place, QueryError, unknownName } from "@liftpgm/core";
+import { type ErrorClass, ModelError, type Place, QueryError, textOf, unknownName } from "@liftpgm/core";
 import { indexAfter } from "../evidence/order";
 import type { Timeline } from "../evidence/timeline";
 import type { Prior } from "../model/prior";
@@ -97,7 +97,7 @@ export function checkDerived(shape: Shape): void {
 
 export function resolveTerm(timeline: Timeline, prior: Prior, text: string): Asked {
   const { derived, variables, inputs } = timeline.shape;
-  const name = text.normalize().split("(")[0].trim();
+  const name = textOf(text).split("(")[0].trim();
   const weights = derived.get(name);
   if (inputs.includes(name)) throw new QueryError(`${name} is an input, which is known and has no distribution`);
   if (!weights && !variables.includes(name))

@@ -160,8 +160,7 @@ function termFinder(graph: BlockGraph, open: readonly OpenTerms[]): (stratum: St
   const membersIn = (name: string): Int32Array => {
     const columnOf = ({ variable, members, terms }: OpenTerms): Int32Array =>
       members.columns[variable.domains.indexOf(name)] ?? terms;
-    members.getOrInsertComputed(name, () => join(open.map(columnOf), Int32Array));
-    return members.get(name) as Int32Array;
+    return members.getOrInsertComputed(name, () => join(open.map(columnOf), Int32Array));
   };
   return (stratum) => {
     const countAt = (local: number): number => starts[stratum.nodes[local] + 1] - starts[stratum.nodes[local]];

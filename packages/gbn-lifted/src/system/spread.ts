@@ -1,5 +1,4 @@
-import type { Random } from "@liftpgm/core";
-import { Buckets } from "@liftpgm/core";
+import { Buckets, type Random } from "@liftpgm/core";
 import { checkCost } from "../limits";
 import type { Conditioning } from "./conditioning";
 import { addRow, type LoadingMatrix, rowTimes } from "./loadings";

@@ -1,5 +1,4 @@
-import type { PlainRows } from "@liftpgm/core";
-import { Buckets } from "@liftpgm/core";
+import { Buckets, type PlainRows } from "@liftpgm/core";
 
 /** Rows that observe the same variables, ascending. */
 export interface Group {

@@ -1,4 +1,4 @@
-import { type PlainRows, valuesOfRow } from "@liftpgm/core";
+import { ascending, type PlainRows, valuesOfRow } from "@liftpgm/core";
 import { internals } from "@liftpgm/gmm-approx";
 import type { Block } from "../block";
 import { CERTAIN } from "../configurations";
@@ -10,7 +10,7 @@ import { newStatistics, type Statistics } from "./statistics";
 export function observedStatistics(
   network: Network,
   { columns, count }: PlainRows,
-  rows: Int32Array = new Int32Array(count).map((_, row) => row),
+  rows: Int32Array = ascending(count),
 ): Statistics[] {
   const { nodes, sizes } = network;
   const statistics = newStatistics(network);

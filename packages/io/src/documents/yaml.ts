@@ -1,4 +1,4 @@
-import type { ErrorClass, Path } from "@liftpgm/core";
+import { type ErrorClass, type Path, textOf } from "@liftpgm/core";
 import {
   boolCoreTag,
   CORE_SCHEMA,
@@ -100,7 +100,7 @@ export function offsetOfPath(file: TextFile, path: Path): number | undefined {
     return undefined;
   }
   const isKey = (event: Event, key: string): boolean =>
-    event.type === EVENT_ID.SCALAR && getScalarValue(file.text, event).normalize() === key.normalize();
+    event.type === EVENT_ID.SCALAR && textOf(getScalarValue(file.text, event)) === textOf(key);
   let [node, offset] = [ROOT, offsetOf(events[ROOT])];
   for (const step of path) {
     const children = childrenOf(events, node);

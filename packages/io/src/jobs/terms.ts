@@ -1,4 +1,4 @@
-import { type CompiledModel, parseTerm } from "@liftpgm/core";
+import { type CompiledModel, parseTerm, textOf } from "@liftpgm/core";
 import { isMap } from "../documents/spelling";
 import type { AnyModel } from "../model";
 import type { TextFile } from "../text";
@@ -13,7 +13,7 @@ export interface TermLayout {
 
 export function termLayout({ model, columns }: CompiledModel<AnyModel>, terms: readonly string[] = []): TermLayout {
   const { domains, variables = {}, selectors = {}, inputs = [] } = model;
-  const queried = new Set(terms.flatMap((term) => (term.includes("(") ? [term.split("(")[0].trim().normalize()] : [])));
+  const queried = new Set(terms.flatMap((term) => (term.includes("(") ? [textOf(term.split("(")[0].trim())] : [])));
   if (!domains) {
     // In a series every variable takes the `by` columns and then the time.
     const names = columns.filter(({ role }) => role === "argument").map(({ name }) => name);

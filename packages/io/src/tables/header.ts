@@ -12,7 +12,7 @@ export interface TableLayout {
   readonly nestings?: readonly (readonly [string, string])[];
 }
 
-const fold = (name: string): string => name.normalize().toLowerCase().replace(/\s+/g, " ");
+const fold = (name: string): string => textOf(name).toLowerCase().replace(/\s+/g, " ");
 
 /** Whether a letter was added, dropped, changed or swapped with the next. x1 beside x2, or x beside y, is no slip. */
 function isOneSlip(a: string, b: string): boolean {

@@ -1,4 +1,12 @@
-import { findValue, type Population, QueryError, type Selection, selectTerms, unknownName } from "@liftpgm/core";
+import {
+  findValue,
+  type Population,
+  QueryError,
+  type Selection,
+  selectTerms,
+  textOf,
+  unknownName,
+} from "@liftpgm/core";
 import type { Structure, Variable } from "../model/structure";
 
 export interface GroundTerm {
@@ -37,8 +45,7 @@ const COUNT = /^\s*count\s*\(([^=]*)(?:=(.*))?\)\s*$/s;
 function readCount({ signatures }: Structure, text: string): CountTerm | undefined {
   const match = COUNT.exec(text);
   if (!match || (match[2] === undefined && signatures.has("count"))) return undefined;
-  const name = match[1]
-    .normalize()
+  const name = textOf(match[1])
     .replace(/\(\s*\*\s*\)/, "")
     .trim();
   const variable = signatures.get(name);

@@ -1,5 +1,4 @@
-import type { Random } from "@liftpgm/core";
-import { Buckets } from "@liftpgm/core";
+import { Buckets, type Random } from "@liftpgm/core";
 import { accumulate } from "./arithmetic";
 import { sharesOf } from "./evaluate";
 import { type Recipe, type Slab, stepsOf, type Table } from "./table";
